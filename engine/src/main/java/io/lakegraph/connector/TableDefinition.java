@@ -1,0 +1,34 @@
+package io.lakegraph.connector;
+
+import io.lakegraph.data.Field;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import java.util.List;
+
+/**
+ * A table as CREATE TABLE declares it.
+ *
+ * @param columns empty when the table's own schema is to be used; a sink is always given columns
+ * @param options the table's options over the session's settings
+ */
+public record TableDefinition(
+    String name,
+    List<Field> columns,
+    List<String> primaryKey,
+    List<String> partitionColumns,
+    Options options) {
+  public TableDefinition withColumns(List<Field> newColumns) {
+    return new TableDefinition(name, newColumns, primaryKey, partitionColumns, options);
+  }
+
+  LakegraphException cannotBe(String verb) {
+    return new LakegraphException(
+        ErrorCode.UNSUPPORTED,
+        "table '"
+            + name
+            + "' is of type '"
+            + options.get("type", "")
+            + "', which cannot be "
+            + verb);
+  }
+}

@@ -1,0 +1,42 @@
+package io.lakegraph.connector;
+
+import io.lakegraph.data.Field;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Job;
+import java.util.List;
+
+/** One state of a table. It holds nothing open between scans. */
+public interface TableSource {
+  /**
+   * The columns that a scan can give. A format with names gives its own, and the engine matches the
+   * declared ones to them by name and converts the values; one without gives the declared columns.
+   */
+  List<Field> columns();
+
+  /** Columns that can be scanned but that {@code SELECT *} leaves out. */
+  default List<Field> hiddenColumns() {
+    return List.of();
+  }
+
+  /**
+   * The columns, hidden or not, that decide which of two rows is the later, before their order in
+   * the scan does.
+   */
+  default List<String> recencyColumns() {
+    return List.of();
+  }
+
+  /** A cheap guess for the planner. */
+  double estimatedRows();
+
+  /**
+   * Reads the named columns, in that order; there may be none. The filters are a chance to skip
+   * data: the engine applies them again to what comes back.
+   */
+  Flow scan(List<String> columns, List<ColumnFilter> filters, Job job);
+
+  /** What the scans so far read and skipped, for EXPLAIN ANALYZE; empty if nothing is to say. */
+  default String scanSummary() {
+    return "";
+  }
+}

@@ -1,0 +1,49 @@
+package io.lakegraph.error;
+
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Keeps passwords, keys and tokens out of errors, logs and plans. */
+public final class Secrets {
+  private static final String NAME =
+      "(?i)(?:password|passwd|pwd|secret|token|credential|access[._-]?key|account[._-]?key)";
+  private static final Pattern SECRET_NAME = Pattern.compile(NAME);
+  private static final String ESCAPED_QUOTED = "\\\\(['\"])(?<escaped>[^\\n]*?)(?:\\\\\\1|$)";
+  private static final String QUOTED = "(['\"])(?<quoted>[^\\n]*?)(?:(?<!\\\\)\\3|$)";
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile(
+          NAME
+              + "[\\w.-]{0,80}[`'\"\\\\]{0,3}\\s{0,80}[=:]\\s{0,80}(?:"
+              + ESCAPED_QUOTED
+              + "|"
+              + QUOTED
+              + "|(?<bare>[^\\s,;&'\")]+))",
+          Pattern.MULTILINE);
+  private static final Pattern URL_PASSWORD =
+      Pattern.compile("://[^\\s/:@]{1,200}:(?<bare>[^\\s@]{1,400})@");
+
+  private Secrets() {}
+
+  public static boolean isSecretName(String optionName) {
+    return SECRET_NAME.matcher(optionName).find();
+  }
+
+  /** Returns text of the same length, with stars for each value that is given to a secret name. */
+  public static String mask(String text) {
+    char[] masked = text.toCharArray();
+    star(ASSIGNMENT.matcher(text), masked, "escaped", "quoted", "bare");
+    star(URL_PASSWORD.matcher(text), masked, "bare");
+    return new String(masked);
+  }
+
+  private static void star(Matcher matcher, char[] masked, String... groups) {
+    while (matcher.find()) {
+      for (String group : groups) {
+        if (matcher.start(group) >= 0) {
+          Arrays.fill(masked, matcher.start(group), matcher.end(group), '*');
+        }
+      }
+    }
+  }
+}

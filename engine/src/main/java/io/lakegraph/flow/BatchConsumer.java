@@ -1,0 +1,13 @@
+package io.lakegraph.flow;
+
+import io.lakegraph.data.Batch;
+
+/** Takes the batches of one worker. It is called from that worker's thread alone. */
+@FunctionalInterface
+public interface BatchConsumer {
+  /** Takes a batch of at least one row, which it may keep. False means it wants no more. */
+  boolean accept(Batch batch);
+
+  /** Called once after the worker's last batch, unless the flow has failed. */
+  default void finish() {}
+}

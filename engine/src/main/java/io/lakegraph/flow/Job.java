@@ -1,0 +1,177 @@
+package io.lakegraph.flow;
+
+import io.lakegraph.data.Batch;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
+
+/** What one statement runs with: threads, batch size, memory, progress and cancellation. */
+public final class Job {
+  public static final int DEFAULT_BATCH_ROWS = 2048;
+
+  private static final ExecutorService HELPERS =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "lakegraph-worker");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private final int threads;
+  private final int batchRows;
+  private final MemoryBudget memory;
+  private final Progress progress = new Progress();
+  private volatile boolean cancelled;
+
+  /** Produces the batches of one morsel, and returns false as soon as the consumer does. */
+  @FunctionalInterface
+  public interface MorselReader {
+    boolean read(int morsel, Worker worker, BatchConsumer out);
+  }
+
+  /** One numbered piece of work. Calls with the same worker index never overlap. */
+  @FunctionalInterface
+  public interface Task {
+    void run(int task, int workerIndex);
+  }
+
+  public Job(int threads, int batchRows, MemoryBudget memory) {
+    this.threads = threads;
+    this.batchRows = batchRows;
+    this.memory = memory;
+  }
+
+  /** A job on all cores, with the default batch size and memory budget. */
+  public static Job withDefaults() {
+    return new Job(
+        Runtime.getRuntime().availableProcessors(),
+        DEFAULT_BATCH_ROWS,
+        MemoryBudget.withDefaults());
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  /** How many rows a producer aims to put in a batch. Consumers take batches of any size. */
+  public int batchRows() {
+    return batchRows;
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  /** May be called from any thread. */
+  public void cancel() {
+    cancelled = true;
+  }
+
+  /** Any loop that can run long calls this several times a second. */
+  public void checkCancelled() {
+    if (cancelled) {
+      throw new LakegraphException(ErrorCode.CANCELLED, "the statement was cancelled");
+    }
+  }
+
+  /** Runs the tasks on the job's threads, the caller's among them, and throws the first failure. */
+  public void parallel(int tasks, Task task) {
+    AtomicInteger next = new AtomicInteger();
+    onWorkers(
+        tasks,
+        workerIndex -> {
+          for (int i = next.getAndIncrement(); i < tasks; i = next.getAndIncrement()) {
+            checkCancelled();
+            task.run(i, workerIndex);
+          }
+        });
+  }
+
+  /** A flow whose workers take morsels in turn; the activity is what a progress bar shows. */
+  public Flow morsels(String activity, int count, MorselReader reader) {
+    return consumers -> {
+      AtomicInteger next = new AtomicInteger();
+      Progress.Step step = progress.start(activity, count);
+      onWorkers(
+          count,
+          workerIndex -> {
+            Worker worker = new Worker(workerIndex);
+            BatchConsumer consumer = consumers.apply(worker);
+            BatchConsumer guarded =
+                batch -> {
+                  checkCancelled();
+                  return batch.size() == 0 || consumer.accept(batch);
+                };
+            for (int morsel = next.getAndIncrement();
+                morsel < count;
+                morsel = next.getAndIncrement()) {
+              checkCancelled();
+              worker.startMorsel(morsel);
+              if (!reader.read(morsel, worker, guarded)) {
+                break;
+              }
+              step.advance();
+            }
+            consumer.finish();
+          });
+    };
+  }
+
+  /** Gives a batch of any size to a consumer in pieces of {@link #batchRows()}. */
+  public boolean emit(Batch batch, BatchConsumer out) {
+    for (int from = 0; from < batch.size(); from += batchRows) {
+      if (!out.accept(batch.slice(from, Math.min(batchRows, batch.size() - from)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A failure cancels the job, so that the other workers stop, and is thrown once they have. */
+  private void onWorkers(int tasks, IntConsumer work) {
+    int workers = Math.min(tasks, threads);
+    if (workers <= 1) {
+      work.accept(0);
+      return;
+    }
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    IntConsumer guarded =
+        workerIndex -> {
+          try {
+            work.accept(workerIndex);
+          } catch (RuntimeException | Error e) {
+            failure.accumulateAndGet(
+                e, (first, later) -> first == null || isCancellation(first) ? later : first);
+            cancel();
+          }
+        };
+    List<CompletableFuture<Void>> others = new ArrayList<>();
+    for (int i = 1; i < workers; i++) {
+      int workerIndex = i;
+      others.add(CompletableFuture.runAsync(() -> guarded.accept(workerIndex), HELPERS));
+    }
+    guarded.accept(0);
+    others.forEach(CompletableFuture::join);
+    if (failure.get() instanceof RuntimeException e) {
+      throw e;
+    }
+    if (failure.get() instanceof Error e) {
+      throw e;
+    }
+  }
+
+  private static boolean isCancellation(Throwable failure) {
+    return failure instanceof LakegraphException known && known.code() == ErrorCode.CANCELLED;
+  }
+}

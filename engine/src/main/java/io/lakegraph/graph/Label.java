@@ -1,0 +1,35 @@
+package io.lakegraph.graph;
+
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A vertex label or an edge type, with its columns as declared, keys included. */
+public sealed interface Label {
+  /** Stands for a column that an edge type does not declare. */
+  int NO_COLUMN = -1;
+
+  String name();
+
+  List<Field> columns();
+
+  /** The label of vertices. */
+  record Vertex(String name, List<Field> columns, int idColumn) implements Label {
+    public Type idType() {
+      return columns.get(idColumn).type();
+    }
+  }
+
+  /** The label of edges. An end with no label finds its id in any. */
+  record Edge(
+      String name,
+      List<Field> columns,
+      int sourceColumn,
+      int targetColumn,
+      @Nullable String sourceLabel,
+      @Nullable String targetLabel,
+      int idColumn,
+      int timestampColumn)
+      implements Label {}
+}

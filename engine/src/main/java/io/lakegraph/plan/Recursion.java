@@ -1,0 +1,35 @@
+package io.lakegraph.plan;
+
+import io.lakegraph.expr.Symbol;
+import java.util.List;
+
+/**
+ * WITH RECURSIVE: the seed's rows, then the step's over the previous round until a round is empty.
+ * With {@code distinct}, a row seen before is dropped. Columns go by position.
+ */
+public record Recursion(
+    Object key, PlanNode seed, PlanNode step, boolean distinct, List<Symbol> outputs)
+    implements PlanNode {
+  /** Inside the step, the rows of the previous round of the recursion with this key. */
+  public record PreviousRound(Object key, List<Symbol> outputs) implements LeafNode {
+    @Override
+    public String describe() {
+      return "PreviousRound";
+    }
+  }
+
+  @Override
+  public List<PlanNode> inputs() {
+    return List.of(seed, step);
+  }
+
+  @Override
+  public PlanNode withInputs(List<PlanNode> inputs) {
+    return new Recursion(key, inputs.get(0), inputs.get(1), distinct, outputs);
+  }
+
+  @Override
+  public String describe() {
+    return "Recursion";
+  }
+}
