@@ -1,6 +1,7 @@
 package io.lakegraph.connector;
 
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the tables of one {@code type}. Found by ServiceLoader; cheap to construct. */
 public interface Connector {
@@ -16,6 +17,21 @@ public interface Connector {
   /** Opens the table as it is now, for one statement. */
   default TableSource source(TableDefinition table) {
     throw table.cannotBe("read");
+  }
+
+  /**
+   * Opens the table as it was at a point in its history: the table's own name for one, or a time.
+   */
+  default TableSource sourceAsOf(TableDefinition table, String instantOrTimestamp) {
+    throw table.cannotBe("read as of an earlier time");
+  }
+
+  /**
+   * Opens the changes after one point in the table's history, up to and including another or, with
+   * none, the latest. The source has the table's columns and some that describe each change.
+   */
+  default TableSource changes(TableDefinition table, String from, @Nullable String to) {
+    throw table.cannotBe("asked for its changes");
   }
 
   /** Starts a write; with {@code overwrite}, its rows replace the table's when it commits. */
