@@ -3,6 +3,7 @@ package io.lakegraph.expr;
 import io.lakegraph.data.Vector;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Computes one value for each row. Built-in ones exist once, so that equal calls are equal. */
 public interface ScalarFunction {
@@ -10,6 +11,11 @@ public interface ScalarFunction {
   @FunctionalInterface
   interface Kernel {
     Vector apply(Vector[] arguments, int rows);
+
+    /** How many leading arguments are passed; the rest are literals that the kernel has kept. */
+    default int argumentsRead() {
+      return Integer.MAX_VALUE;
+    }
   }
 
   /** In lower case; an operator's name is its sign. */
@@ -23,6 +29,16 @@ public interface ScalarFunction {
    */
   default boolean isDeterministic() {
     return true;
+  }
+
+  /** Whether a NULL in any argument always gives NULL. */
+  default boolean isStrict() {
+    return false;
+  }
+
+  /** The function that is true exactly where this one is false, if there is one. */
+  default @Nullable ScalarFunction negation() {
+    return null;
   }
 
   /** The call as a plan shows it. */
