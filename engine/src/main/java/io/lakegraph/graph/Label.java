@@ -14,8 +14,15 @@ public sealed interface Label {
 
   List<Field> columns();
 
-  /** The label of vertices. */
-  record Vertex(String name, List<Field> columns, int idColumn) implements Label {
+  /**
+   * The label of vertices. An implied one has only its id column and is never written: its vertices
+   * exist for as long as an edge names them.
+   */
+  record Vertex(String name, List<Field> columns, int idColumn, boolean implied) implements Label {
+    public Vertex(String name, List<Field> columns, int idColumn) {
+      this(name, columns, idColumn, false);
+    }
+
     public Type idType() {
       return columns.get(idColumn).type();
     }

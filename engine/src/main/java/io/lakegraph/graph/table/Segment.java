@@ -1,0 +1,141 @@
+package io.lakegraph.graph.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import java.lang.ref.SoftReference;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one write or compaction left in a {@link Table}: rows sorted by their keys, which are vertex
+ * numbers, and the ordinals of earlier rows that it deletes. The contents never change. Once they
+ * are on disk, each array is read when first asked for and may be dropped when the heap runs short.
+ */
+public final class Segment {
+  /** The key of a vertex's row, or an edge's source. */
+  public static final int VERTEX = 0;
+
+  /** An edge's second key. */
+  public static final int TARGET = 1;
+
+  public static final int TOMBSTONES = 2;
+
+  /** Smaller ids are kept for the arrays above and for the store's own. */
+  public static final int FIRST_COLUMN_ID = 16;
+
+  private final int rows;
+  private final int tombstoneCount;
+  private final Map<Integer, Part> parts = new TreeMap<>();
+  private volatile @Nullable Source source;
+  private @Nullable IdIndex index;
+
+  /** Reads a part back: an int array if the type is null, and otherwise a vector of that type. */
+  @FunctionalInterface
+  public interface Source {
+    Object read(int part, @Nullable Type type);
+  }
+
+  /** A segment in memory. The contents are int arrays and vectors, by part id. */
+  public Segment(int rows, Map<Integer, Object> contents) {
+    this.rows = rows;
+    this.tombstoneCount = contents.get(TOMBSTONES) instanceof int[] ordinals ? ordinals.length : 0;
+    for (Map.Entry<Integer, Object> entry : contents.entrySet()) {
+      parts.put(entry.getKey(), new Part(entry.getKey(), entry.getValue()));
+    }
+  }
+
+  /** A segment on disk. */
+  public Segment(int rows, int tombstoneCount, Collection<Integer> partIds, Source source) {
+    this.rows = rows;
+    this.tombstoneCount = tombstoneCount;
+    this.source = source;
+    for (int id : partIds) {
+      parts.put(id, new Part(id, null));
+    }
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public int tombstoneCount() {
+    return tombstoneCount;
+  }
+
+  /** In rising order. */
+  public Set<Integer> partIds() {
+    return parts.keySet();
+  }
+
+  /** Null while the segment is only in memory. */
+  public @Nullable Source source() {
+    return source;
+  }
+
+  /** Records that the contents can now be read back, which lets the cached ones be dropped. */
+  public void storedIn(Source place) {
+    source = place;
+    for (Part part : parts.values()) {
+      part.pinned = null;
+    }
+  }
+
+  /** {@link #VERTEX}, {@link #TARGET} or {@link #TOMBSTONES}. Do not change the array. */
+  public int[] ints(int id) {
+    Part part = parts.get(id);
+    return part == null ? new int[0] : (int[]) part.get(null);
+  }
+
+  /** The values of a column, or null if it was added after the segment was written. */
+  public @Nullable Vector values(Column column) {
+    Part part = parts.get(column.id());
+    return part == null ? null : (Vector) part.get(column.type());
+  }
+
+  /** Finds rows by the one column that identifies them. */
+  public synchronized IdIndex index(Column idColumn) {
+    if (index == null) {
+      index = IdIndex.of(requireNonNull(values(idColumn)));
+    }
+    return index;
+  }
+
+  /** Hands over an index that the writer has built anyway. */
+  public synchronized void useIndex(IdIndex built) {
+    index = built;
+  }
+
+  private final class Part {
+    private final int id;
+    private volatile @Nullable Object pinned;
+    private volatile SoftReference<Object> cached;
+
+    Part(int id, @Nullable Object contents) {
+      this.id = id;
+      this.pinned = contents;
+      this.cached = new SoftReference<>(contents);
+    }
+
+    Object get(@Nullable Type type) {
+      Object contents = pinned;
+      if (contents == null) {
+        contents = cached.get();
+      }
+      return contents != null ? contents : read(type);
+    }
+
+    private synchronized Object read(@Nullable Type type) {
+      Object contents = cached.get();
+      if (contents == null) {
+        contents = requireNonNull(source).read(id, type);
+        cached = new SoftReference<>(contents);
+      }
+      return contents;
+    }
+  }
+}

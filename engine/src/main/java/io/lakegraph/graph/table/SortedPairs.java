@@ -1,0 +1,133 @@
+package io.lakegraph.graph.table;
+
+import io.lakegraph.flow.Job;
+import java.util.Arrays;
+
+/**
+ * Pairs of vertex numbers in order of the first, then the second, then their position in the input.
+ *
+ * <p>One pass deals the pairs into buckets by the high bits of the first number, with few enough
+ * buckets that every write stays in the cache. Each bucket is then finished alone: a counting sort
+ * by the low bits, and a sort of each vertex's list.
+ *
+ * @param positions where each pair was in the input
+ */
+public record SortedPairs(int[] firsts, int[] seconds, int[] positions) {
+  private static final int PAIRS_PER_BUCKET = 1 << 15;
+  private static final int MOST_BUCKET_BITS = 11;
+  private static final int PAIRS_PER_TASK = 1 << 16;
+  private static final int LONGEST_INSERTION_SORT = 40;
+
+  /** The arrays are left as they are. No number is negative, and the firsts are below the limit. */
+  public static SortedPairs sort(int[] firsts, int[] seconds, int limit, Job job) {
+    int count = firsts.length;
+    int bucketBits = Math.min(MOST_BUCKET_BITS, bitsFor(count / PAIRS_PER_BUCKET));
+    int shift = Math.max(0, bitsFor(limit) - bucketBits);
+    int buckets = (limit >>> shift) + 1;
+    int tasks = count / PAIRS_PER_TASK + 1;
+    int[][] cursors = new int[tasks][buckets];
+    job.parallel(tasks, (task, worker) -> count(firsts, task, shift, cursors[task]));
+    int[] starts = new int[buckets + 1];
+    for (int bucket = 0, next = 0; bucket < buckets; bucket++) {
+      for (int[] cursor : cursors) {
+        int size = cursor[bucket];
+        cursor[bucket] = next;
+        next += size;
+      }
+      starts[bucket + 1] = next;
+    }
+    SortedPairs sorted = new SortedPairs(new int[count], new int[count], new int[count]);
+    job.parallel(tasks, (task, worker) -> sorted.deal(firsts, seconds, task, shift, cursors[task]));
+    long[][] scratch = new long[job.threads()][0];
+    job.parallel(
+        buckets,
+        (bucket, worker) -> {
+          int size = starts[bucket + 1] - starts[bucket];
+          if (scratch[worker].length < size) {
+            scratch[worker] = new long[size + Math.min(size / 4, PAIRS_PER_BUCKET)];
+          }
+          if (size > 0) {
+            sorted.finishBucket(starts[bucket], starts[bucket + 1], scratch[worker]);
+          }
+        });
+    return sorted;
+  }
+
+  private static int bitsFor(int value) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(value);
+  }
+
+  private static int endOf(int task, int count) {
+    return (int) Math.min(count, (task + 1L) * PAIRS_PER_TASK);
+  }
+
+  private static void count(int[] firsts, int task, int shift, int[] sizes) {
+    for (int i = task * PAIRS_PER_TASK, end = endOf(task, firsts.length); i < end; i++) {
+      sizes[firsts[i] >>> shift]++;
+    }
+  }
+
+  private void deal(int[] inFirsts, int[] inSeconds, int task, int shift, int[] cursor) {
+    for (int i = task * PAIRS_PER_TASK, end = endOf(task, inFirsts.length); i < end; i++) {
+      int place = cursor[inFirsts[i] >>> shift]++;
+      firsts[place] = inFirsts[i];
+      seconds[place] = inSeconds[i];
+      positions[place] = i;
+    }
+  }
+
+  private void finishBucket(int from, int to, long[] scratch) {
+    int least = Integer.MAX_VALUE;
+    int greatest = 0;
+    for (int i = from; i < to; i++) {
+      least = Math.min(least, firsts[i]);
+      greatest = Math.max(greatest, firsts[i]);
+    }
+    int[] ends = startsOfLists(from, to, least, greatest);
+    spread(from, to, least, ends, scratch);
+    for (int vertex = least, start = 0; vertex <= greatest; vertex++) {
+      int end = ends[vertex - least];
+      if (end > start) {
+        finishList(vertex, scratch, start, end, from);
+      }
+      start = end;
+    }
+  }
+
+  private int[] startsOfLists(int from, int to, int least, int greatest) {
+    int[] starts = new int[greatest - least + 2];
+    for (int i = from; i < to; i++) {
+      starts[firsts[i] - least + 1]++;
+    }
+    for (int i = 1; i < starts.length; i++) {
+      starts[i] += starts[i - 1];
+    }
+    return starts;
+  }
+
+  private void spread(int from, int to, int least, int[] cursors, long[] scratch) {
+    for (int i = from; i < to; i++) {
+      scratch[cursors[firsts[i] - least]++] = (long) seconds[i] << 32 | positions[i];
+    }
+  }
+
+  private void finishList(int vertex, long[] list, int start, int end, int offset) {
+    if (end - start > LONGEST_INSERTION_SORT) {
+      Arrays.sort(list, start, end);
+    } else {
+      for (int i = start + 1; i < end; i++) {
+        long moved = list[i];
+        int place = i;
+        for (; place > start && list[place - 1] > moved; place--) {
+          list[place] = list[place - 1];
+        }
+        list[place] = moved;
+      }
+    }
+    for (int i = start; i < end; i++) {
+      firsts[offset + i] = vertex;
+      seconds[offset + i] = (int) (list[i] >>> 32);
+      positions[offset + i] = (int) list[i];
+    }
+  }
+}
