@@ -123,7 +123,8 @@ public final class VectorBuilder {
     };
   }
 
-  static int arrayLength(long needed) {
+  /** The length as an int, if an array can be that long. */
+  public static int arrayLength(long needed) {
     if (needed > LONGEST_ARRAY) {
       throw new LakegraphException(
           ErrorCode.LIMIT_EXCEEDED, "a column held in memory passes 2^31 rows or bytes");
