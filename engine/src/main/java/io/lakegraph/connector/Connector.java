@@ -11,6 +11,11 @@ public interface Connector {
   /** The full names of the options it reads. A name that ends in a dot stands for a prefix. */
   Set<String> optionNames();
 
+  /** The definition to store: one that means the same table from any working folder. */
+  default TableDefinition pinned(TableDefinition table) {
+    return table;
+  }
+
   /** Hints, on a background thread, that the script will use this table: a time to load classes. */
   default void warmUp(TableDefinition table) {}
 

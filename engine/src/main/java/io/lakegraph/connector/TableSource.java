@@ -4,6 +4,7 @@ import io.lakegraph.data.Field;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One state of a table. It holds nothing open between scans. */
 public interface TableSource {
@@ -24,6 +25,11 @@ public interface TableSource {
    */
   default List<String> recencyColumns() {
     return List.of();
+  }
+
+  /** Text that changes whenever the rows may have, or null if that cannot be told. */
+  default @Nullable String version() {
+    return null;
   }
 
   /** A cheap guess for the planner. */
