@@ -1,0 +1,144 @@
+package io.lakegraph.sql;
+
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.error.Position;
+import io.lakegraph.sql.Statement.ObjectKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Parses a script into statements. */
+public final class Parser {
+  /** The longest script, in characters. */
+  public static final int MAX_SCRIPT_LENGTH = 64 << 20;
+
+  private static final String[] OPENERS = {
+    "SELECT",
+    "MATCH",
+    "CALL",
+    "WITH",
+    "INSERT",
+    "CREATE",
+    "DROP",
+    "ALTER",
+    "UPDATE",
+    "DELETE",
+    "SET",
+    "USE",
+    "SHOW",
+    "DESCRIBE",
+    "EXPLAIN"
+  };
+  private static final String[] CLAUSES = {
+    "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "RETURN", "UNION", "YIELD", "WITH"
+  };
+
+  private Parser() {}
+
+  /** A statement, with its text and where that starts. */
+  public record Parsed(Statement statement, String text, Position at) {}
+
+  public static List<Parsed> script(String file, String text, Map<String, String> variables) {
+    if (text.length() > MAX_SCRIPT_LENGTH) {
+      throw new LakegraphException(
+          ErrorCode.LIMIT_EXCEEDED,
+          file + " is longer than " + MAX_SCRIPT_LENGTH + " characters",
+          "Keep the data in a file, and read it as a table.");
+    }
+    Tokens in = new Tokens(file, text, variables);
+    List<Parsed> statements = new ArrayList<>();
+    while (in.peek().sort() != Token.Sort.END) {
+      if (in.accept(";")) {
+        continue;
+      }
+      int start = in.mark();
+      Position at = in.position();
+      Statement statement = in.nested(Parser::statement);
+      if (!in.at(";") && in.peek().sort() != Token.Sort.END) {
+        LakegraphException failure = in.expected("the end of the statement");
+        throw in.atAny(OPENERS)
+            ? failure.withHint("End the statement before it with ';'.")
+            : in.suggesting(failure, CLAUSES);
+      }
+      statements.add(new Parsed(statement, in.sourceSince(start), at));
+    }
+    return statements;
+  }
+
+  private static Statement statement(Tokens in) {
+    if (QueryParser.startsQuery(in, 0)) {
+      return new Statement.Read(QueryParser.query(in));
+    }
+    if (!in.atAny(OPENERS) && !in.at("DESC")) {
+      throw in.suggesting(in.expected("a statement"), OPENERS);
+    }
+    return switch (in.take().key()) {
+      case "SET" -> DefinitionParser.setting(in);
+      case "USE" ->
+          in.expectAny("GRAPH", "INSTANCE").equals("GRAPH")
+              ? new Statement.UseGraph(in.dottedName())
+              : new Statement.UseInstance(in.name());
+      case "CREATE" -> DefinitionParser.create(in);
+      case "ALTER" -> DefinitionParser.alter(in);
+      case "DROP" ->
+          new Statement.Drop(
+              ObjectKind.valueOf(in.expectAny("TABLE", "VIEW", "GRAPH", "FUNCTION")),
+              in.accept("IF", "EXISTS"),
+              in.dottedName());
+      case "SHOW" -> show(in);
+      case "INSERT" -> insert(in);
+      case "UPDATE" -> change(in, true);
+      case "DELETE" -> change(in, false);
+      case "EXPLAIN" -> explain(in);
+      default -> describe(in);
+    };
+  }
+
+  private static Statement show(Tokens in) {
+    String plural = in.expectAny("TABLES", "VIEWS", "GRAPHS", "FUNCTIONS");
+    return new Statement.Show(ObjectKind.valueOf(plural.substring(0, plural.length() - 1)));
+  }
+
+  private static Statement describe(Tokens in) {
+    boolean graphOnly =
+        in.isName(1) && in.atAny("GRAPH", "TABLE", "VIEW") && in.take().key().equals("GRAPH");
+    return new Statement.Describe(graphOnly, in.dottedName());
+  }
+
+  private static Statement explain(Tokens in) {
+    boolean analyze = in.accept("ANALYZE");
+    in.accept("PLAN", "FOR");
+    if (!QueryParser.startsQuery(in, 0) && !in.at("INSERT")) {
+      throw in.expected("a query or an INSERT");
+    }
+    return new Statement.Explain(analyze, statement(in));
+  }
+
+  private static Statement insert(Tokens in) {
+    boolean overwrite = in.expectAny("INTO", "OVERWRITE").equals("OVERWRITE");
+    if (in.isName(1) && !QueryParser.startsQuery(in, 1)) {
+      in.accept("TABLE");
+    }
+    List<Name> target = in.dottedName();
+    List<List<Name>> columns =
+        in.at("(") && !QueryParser.isParenthesizedQuery(in, 0)
+            ? in.parenthesizedList(Tokens::dottedName)
+            : List.of();
+    return new Statement.Insert(overwrite, target, columns, QueryParser.query(in));
+  }
+
+  private static Statement change(Tokens in, boolean updates) {
+    if (!updates) {
+      in.expect("FROM");
+    }
+    List<Name> target = in.dottedName();
+    Name alias = in.alias();
+    if (updates) {
+      in.expect("SET");
+    }
+    List<PatternSyntax.Property> assignments =
+        updates ? in.commaList(PatternParser::property) : List.of();
+    return new Statement.Change(target, alias, assignments, ExpressionParser.after(in, "WHERE"));
+  }
+}

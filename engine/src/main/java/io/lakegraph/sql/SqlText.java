@@ -1,0 +1,29 @@
+package io.lakegraph.sql;
+
+import io.lakegraph.data.Type;
+import java.util.stream.Collectors;
+
+/** Spells values so that they read back as themselves, whatever they contain. */
+public final class SqlText {
+  private SqlText() {}
+
+  public static String string(String value) {
+    return "'" + value.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\u007b") + "'";
+  }
+
+  public static String name(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
+  public static String type(Type type) {
+    return switch (type.kind()) {
+      case ARRAY -> "ARRAY<" + type(type.element()) + ">";
+      case MAP -> "MAP<" + type(type.key()) + ", " + type(type.element()) + ">";
+      case ROW ->
+          type.fields().stream()
+              .map(field -> name(field.name()) + " " + type(field.type()))
+              .collect(Collectors.joining(", ", "ROW(", ")"));
+      default -> type.toString();
+    };
+  }
+}
