@@ -1,0 +1,24 @@
+package io.lakegraph.connectors.parquet;
+
+import io.lakegraph.data.Vector;
+
+/** Values stored as positions in a dictionary. */
+final class DictionaryDecoder implements ValueDecoder {
+  private final Vector dictionary;
+  private final RunLengthDecoder encoded;
+  private int[] positions = {};
+
+  DictionaryDecoder(Vector dictionary, RunLengthDecoder encoded) {
+    this.dictionary = dictionary;
+    this.encoded = encoded;
+  }
+
+  @Override
+  public Vector next(int count) {
+    if (positions.length < count) {
+      positions = new int[count];
+    }
+    encoded.read(positions, count);
+    return dictionary.gather(positions, count);
+  }
+}
