@@ -1,0 +1,130 @@
+package io.lakegraph.function;
+
+import io.lakegraph.data.BytesVector;
+import io.lakegraph.data.DoubleVector;
+import io.lakegraph.data.LongVector;
+import io.lakegraph.data.ValueOrder;
+import io.lakegraph.data.Vector;
+import io.lakegraph.expr.Condition;
+
+/** The loops of a comparison. Each writes every row and moves on only if it passed: no branches. */
+final class Compare extends Condition {
+  private final Comparison comparison;
+  private final boolean rightIsConstant;
+
+  Compare(Comparison comparison, boolean rightIsConstant) {
+    this.comparison = comparison;
+    this.rightIsConstant = rightIsConstant;
+  }
+
+  @Override
+  protected int test(Vector[] arguments, int[] rows, int count, int[] out) {
+    if (count == 0) {
+      return 0;
+    }
+    if (arguments[0] instanceof LongVector left) {
+      long[] right = ((LongVector) arguments[1]).values();
+      return rightIsConstant
+          ? longsWithConstant(left.values(), right[0], rows, count, out)
+          : longs(left.values(), right, rows, count, out);
+    }
+    if (arguments[0] instanceof DoubleVector left) {
+      double[] right = ((DoubleVector) arguments[1]).values();
+      return rightIsConstant && !Double.isNaN(right[0])
+          ? doublesWithConstant(left.values(), right[0], rows, count, out)
+          : doubles(left.values(), right, rows, count, out);
+    }
+    if (arguments[0] instanceof BytesVector left) {
+      return bytes(left, (BytesVector) arguments[1], rows, count, out);
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      out[kept] = row;
+      kept += comparison.accepts(ValueOrder.compare(arguments[0].get(row), arguments[1].get(row)));
+    }
+    return kept;
+  }
+
+  /** What passes is one range on the circle of longs, so one unsigned comparison decides. */
+  private int longsWithConstant(long[] values, long constant, int[] rows, int count, int[] out) {
+    boolean below = comparison.accepts(-1) == 1;
+    boolean above = comparison.accepts(1) == 1;
+    long gap = 1 - comparison.accepts(0);
+    if (gap == 1 && below != above && constant == (below ? Long.MIN_VALUE : Long.MAX_VALUE)) {
+      return 0;
+    }
+    long first = below && !above ? Long.MIN_VALUE : constant + gap;
+    long last = above && !below ? Long.MAX_VALUE : constant - gap;
+    long shift = Long.MIN_VALUE - first;
+    long limit = last + shift;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      out[kept] = row;
+      kept += isLess(limit, values[row] + shift) ^ 1;
+    }
+    return kept;
+  }
+
+  private int longs(long[] left, long[] right, int[] rows, int count, int[] out) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      out[kept] = row;
+      kept += comparison.accepts(isLess(right[row], left[row]) - isLess(left[row], right[row]));
+    }
+    return kept;
+  }
+
+  /** 1 or 0 by arithmetic alone: the JIT compiler would turn a condition into a jump. */
+  private static int isLess(long left, long right) {
+    long difference = left - right;
+    return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >>> 63);
+  }
+
+  private int doublesWithConstant(
+      double[] values, double constant, int[] rows, int count, int[] out) {
+    long bound = ordered(constant);
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      long value = ordered(values[row]);
+      out[kept] = row;
+      kept += comparison.accepts(isLess(bound, value) - isLess(value, bound));
+    }
+    return kept;
+  }
+
+  private int doubles(double[] left, double[] right, int[] rows, int count, int[] out) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      long one = ordered(left[row]);
+      long other = ordered(right[row]);
+      out[kept] = row;
+      kept += comparison.accepts(isLess(other, one) - isLess(one, other));
+    }
+    return kept;
+  }
+
+  /** A long that sorts as {@link ValueOrder#compareDoubles} does; adding 0.0 merges the zeros. */
+  private static long ordered(double value) {
+    long bits = Double.doubleToLongBits(value + 0.0);
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
+  private int bytes(BytesVector left, BytesVector right, int[] rows, int count, int[] out) {
+    boolean lengthsDecide = comparison.isEquality();
+    int[] leftLengths = left.lengths();
+    int[] rightLengths = right.lengths();
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      boolean differ = lengthsDecide && leftLengths[row] != rightLengths[row];
+      out[kept] = row;
+      kept += comparison.accepts(differ ? 1 : left.compare(row, right, row));
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,223 @@
+package io.lakegraph.function;
+
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.expr.Expr;
+import io.lakegraph.function.Builtin.Nature;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringTokenizer;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that look for text in text, or cut it at what they find. */
+final class SearchFunctions {
+  private static final Type TEXT = Type.VARCHAR;
+  private static final Type TEXTS = Type.array(TEXT);
+  private static final Type INTEGER = Type.BIGINT;
+
+  private SearchFunctions() {}
+
+  static Expr resolve(Invocation call) {
+    return switch (call.name()) {
+      case "like" -> call.takes(2, TEXT, TEXT, TEXT).runs(Type.BOOLEAN, Nature.STRICT, Like::new);
+      case "ilike" -> {
+        call.takes(2, TEXT, TEXT, TEXT);
+        for (int i = 0; i < call.count(); i++) {
+          call.with(i, Functions.call("lower", call.argument(i)));
+        }
+        yield Functions.call("like", call.arguments());
+      }
+      case "contains" -> test(call, String::contains);
+      case "starts_with" -> test(call, String::startsWith);
+      case "ends_with" -> test(call, String::endsWith);
+      case "position" ->
+          call.takes(2, TEXT, TEXT, INTEGER)
+              .gives(INTEGER, row -> find(row.text(1), row.text(0), from(row.integer(2, 1))) + 1);
+      case "strpos" ->
+          call.takes(TEXT, TEXT).gives(INTEGER, row -> find(row.text(0), row.text(1), 0) + 1);
+      case "instr" ->
+          call.takes(2, TEXT, TEXT, INTEGER, INTEGER).gives(INTEGER, SearchFunctions::occurrence);
+      case "index_of" ->
+          call.takes(2, TEXT, TEXT, INTEGER)
+              .gives(INTEGER, Nature.READS_NULLS, SearchFunctions::indexOf);
+      case "split" -> call.takes(1, TEXT, TEXT).gives(TEXTS, SearchFunctions::tokens);
+      case "string_split" ->
+          call.takes(TEXT, TEXT).gives(TEXTS, row -> split(row.text(0), row.text(1)));
+      case "split_ex" -> call.takes(TEXT, TEXT, INTEGER).gives(TEXT, SearchFunctions::splitEx);
+      case "split_part" -> call.takes(TEXT, TEXT, INTEGER).gives(TEXT, SearchFunctions::splitPart);
+      case "keyvalue" -> call.takes(TEXT, TEXT, TEXT, TEXT).gives(TEXT, SearchFunctions::keyValue);
+      default -> resolveRegex(call);
+    };
+  }
+
+  private static Expr resolveRegex(Invocation call) {
+    return switch (call.name()) {
+      case "similar to" ->
+          call.takes(2, TEXT, TEXT, TEXT).gives(Type.BOOLEAN, SearchFunctions::isSimilar);
+      case "regexp" ->
+          call.takes(TEXT, TEXT)
+              .gives(
+                  Type.BOOLEAN, row -> row.text(1).isEmpty() ? false : match(row, Matcher::find));
+      case "regexp_like" ->
+          call.takes(TEXT, TEXT).gives(Type.BOOLEAN, row -> match(row, Matcher::find));
+      case "regexp_count" ->
+          call.takes(2, TEXT, TEXT, INTEGER)
+              .gives(INTEGER, row -> match(row, matcher -> count(row, matcher)));
+      case "regexp_extract" ->
+          call.takes(2, TEXT, TEXT, INTEGER)
+              .gives(TEXT, row -> match(row, matcher -> extract(row, matcher)));
+      case "regexp_extract_all" ->
+          call.takes(2, TEXT, TEXT, INTEGER)
+              .gives(TEXTS, row -> match(row, matcher -> extractAll(row, matcher)));
+      case "regexp_replace" ->
+          call.takes(TEXT, TEXT, TEXT)
+              .gives(TEXT, row -> match(row, matcher -> replace(matcher, row.text(2))));
+      default -> throw call.unlisted();
+    };
+  }
+
+  private static Expr test(Invocation call, BiPredicate<String, String> test) {
+    return call.takes(TEXT, TEXT).gives(Type.BOOLEAN, row -> test.test(row.text(0), row.text(1)));
+  }
+
+  private static long from(long position) {
+    return Math.max(1, position) - 1;
+  }
+
+  /** The first match at or after {@code from}, both in code points from 0; -1 if there is none. */
+  private static int find(String text, String sought, long from) {
+    if (from > TextFunctions.length(text)) {
+      return -1;
+    }
+    int at = text.indexOf(sought, TextFunctions.offset(text, from));
+    return at < 0 ? -1 : text.codePointCount(0, at);
+  }
+
+  private static int indexOf(Row row) {
+    return row.values().contains(null) ? -1 : find(row.text(0), row.text(1), row.integer(2, 0));
+  }
+
+  private static @Nullable Long occurrence(Row row) {
+    long position = row.integer(2, 1) - 1;
+    if (row.integer(2, 1) < 1 || row.integer(3, 1) < 1) {
+      return null;
+    }
+    long left = row.integer(3, 1);
+    do {
+      position = find(row.text(0), row.text(1), position) + 1L;
+    } while (--left > 0 && position > 0);
+    return position;
+  }
+
+  private static List<Object> tokens(Row row) {
+    return Collections.list(new StringTokenizer(row.text(0), row.text(1, ",")));
+  }
+
+  /** Cuts at the whole separator and keeps empty pieces; an empty one cuts between characters. */
+  private static List<String> split(String text, String separator) {
+    if (separator.isEmpty() && !text.isEmpty()) {
+      return text.codePoints().mapToObj(Character::toString).toList();
+    }
+    List<String> pieces = new ArrayList<>();
+    int start = 0;
+    for (int at; !text.isEmpty() && (at = text.indexOf(separator, start)) >= 0; ) {
+      pieces.add(text.substring(start, at));
+      start = at + separator.length();
+    }
+    pieces.add(text.substring(start));
+    return pieces;
+  }
+
+  private static @Nullable String splitEx(Row row) {
+    List<String> pieces = split(row.text(0), row.text(1));
+    long index = row.integer(2);
+    boolean isEmpty = row.text(0).isEmpty() || row.text(1).isEmpty();
+    return isEmpty || index < 0 || index >= pieces.size() ? null : pieces.get((int) index);
+  }
+
+  private static Object splitPart(Row row) {
+    Object piece = CollectionFunctions.at(split(row.text(0), row.text(1)), row.integer(2));
+    return piece == null ? "" : piece;
+  }
+
+  private static @Nullable String keyValue(Row row) {
+    String prefix = row.text(3) + row.text(2);
+    for (String entry : split(row.text(0), row.text(1))) {
+      if (entry.startsWith(prefix)) {
+        String value = entry.substring(prefix.length());
+        return value.contains(row.text(2)) ? null : value;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Object isSimilar(Row row) {
+    int escape = Like.escapeCharacter(row.text(2, "\\"));
+    Pattern pattern =
+        escape == '\\'
+            ? row.compiled(1, text -> Regexes.similar(text, '\\'))
+            : Regexes.similar(row.text(1), escape);
+    return Regexes.run(pattern, row.text(0), Matcher::matches);
+  }
+
+  private static @Nullable Object match(Row row, Function<Matcher, @Nullable Object> use) {
+    return Regexes.run(row.compiled(1, Regexes::compile), row.text(0), use);
+  }
+
+  private static long count(Row row, Matcher matcher) {
+    String text = row.text(0);
+    matcher.region(TextFunctions.offset(text, row.integer(2, 0)), text.length());
+    long count = 0;
+    while (matcher.find()) {
+      count++;
+    }
+    return count;
+  }
+
+  private static @Nullable String extract(Row row, Matcher matcher) {
+    if (row.text(1).isEmpty() || row.integer(2, 0) < 0) {
+      return null;
+    }
+    int group = group(row, matcher);
+    return matcher.find() ? matcher.group(group) : "";
+  }
+
+  private static List<@Nullable String> extractAll(Row row, Matcher matcher) {
+    int group = group(row, matcher);
+    List<@Nullable String> found = new ArrayList<>();
+    while (matcher.find()) {
+      found.add(matcher.group(group));
+    }
+    return found;
+  }
+
+  /** The group asked for; by default the first, or the whole match if there is none. */
+  private static int group(Row row, Matcher matcher) {
+    long group = row.integer(2, Math.min(1, matcher.groupCount()));
+    if (group < 0 || group > matcher.groupCount()) {
+      throw Failures.invalid(
+          ValueText.quote(row.text(1)) + " has no group " + group, "Group 0 is the whole match.");
+    }
+    return (int) group;
+  }
+
+  private static String replace(Matcher matcher, String replacement) {
+    StringBuilder replaced = new StringBuilder();
+    try {
+      while (matcher.find()) {
+        matcher.appendReplacement(replaced, replacement);
+        Failures.checkTextLength(replaced.length());
+      }
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw Failures.invalid(
+          ValueText.quote(replacement) + " is not a replacement (" + e.getMessage() + ")",
+          "$1 stands for group 1; put a backslash before a plain $ or backslash.");
+    }
+    return matcher.appendTail(replaced).toString();
+  }
+}
