@@ -1,0 +1,173 @@
+package io.lakegraph.match;
+
+import io.lakegraph.data.Kind;
+import io.lakegraph.data.LongVector;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Call;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.expr.Expr;
+import io.lakegraph.expr.ScalarFunction;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.match.operator.Labels;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a column of a vertex or an edge, which each label may keep in another place, or lack. */
+final class ElementColumn implements ScalarFunction {
+  private final GraphSnapshot graph;
+  private final List<? extends Label> labels;
+  private final boolean ofVertices;
+  private final String name;
+
+  /** For each label; {@link Label#NO_COLUMN} where it has none, or the element cannot have it. */
+  private final int[] columns;
+
+  private final BitSet candidates;
+
+  private ElementColumn(GraphSnapshot graph, Type element, String name, ToIntFunction<Label> find) {
+    this.graph = graph;
+    this.name = name;
+    labels = Labels.all(graph, element);
+    ofVertices = element.kind() == Kind.VERTEX;
+    candidates = Labels.numbers(graph, element);
+    columns = new int[labels.size()];
+    for (int label = 0; label < columns.length; label++) {
+      columns[label] = candidates.get(label) ? find.applyAsInt(labels.get(label)) : Label.NO_COLUMN;
+    }
+  }
+
+  /** The column that the function finds in each of the element's labels; null if in none. */
+  static @Nullable Call call(
+      GraphSnapshot graph, Expr element, String name, ToIntFunction<Label> find) {
+    ElementColumn column = new ElementColumn(graph, element.type(), name, find);
+    Type type = column.commonType();
+    return type == null ? null : new Call(column, List.of(element), type);
+  }
+
+  private @Nullable Type commonType() {
+    Type common = null;
+    for (int label = 0; label < columns.length; label++) {
+      if (columns[label] != Label.NO_COLUMN) {
+        Type wider = common == null ? typeIn(label) : Casts.common(common, typeIn(label));
+        if (wider == null && !isKey()) {
+          throw new LakegraphException(
+              ErrorCode.TYPE_MISMATCH,
+              "property '%s' is %s in label '%s' and %s in another"
+                  .formatted(name, typeIn(label), labels.get(label).name(), common),
+              "Give the variable a label in the pattern.");
+        }
+        common = wider == null ? Type.VARCHAR : wider;
+      }
+    }
+    return common;
+  }
+
+  private Type typeIn(int label) {
+    return labels.get(label).columns().get(columns[label]).type();
+  }
+
+  /** Whether it is a vertex's id, or that of an edge's end, in every label: it is never NULL. */
+  boolean isKey() {
+    boolean key = true;
+    for (int label = 0; label < columns.length; label++) {
+      key &= !candidates.get(label) || isKeyIn(labels.get(label), columns[label]);
+    }
+    return key;
+  }
+
+  private static boolean isKeyIn(Label label, int column) {
+    return label instanceof Label.Edge edge
+        ? column == edge.sourceColumn() || column == edge.targetColumn()
+        : column == ((Label.Vertex) label).idColumn();
+  }
+
+  /** The vertex labels that have the column, if in each it is the id and its value unconverted. */
+  @Nullable BitSet labelsIdentified(Type type) {
+    BitSet identified = new BitSet();
+    for (int label = 0; label < columns.length; label++) {
+      if (columns[label] != Label.NO_COLUMN) {
+        boolean alike = type.isInteger() || (type.equals(typeIn(label)) && !type.isNumeric());
+        if (!ofVertices || !alike || !isKeyIn(labels.get(label), columns[label])) {
+          return null;
+        }
+        identified.set(label);
+      }
+    }
+    return identified;
+  }
+
+  @Override
+  public String name() {
+    return "property";
+  }
+
+  @Override
+  public Kernel kernel(Call call) {
+    return (arguments, rows) -> read((LongVector) arguments[0], call.type());
+  }
+
+  private Vector read(LongVector elements, Type type) {
+    if (candidates.cardinality() == 1) {
+      return readLabel(candidates.nextSetBit(0), elements, type);
+    }
+    int[] found = LabelTest.labelsOf(graph, elements);
+    int[] places = new int[found.length];
+    Arrays.fill(places, -1);
+    List<Vector> parts = new ArrayList<>();
+    int[] rows = new int[found.length];
+    int placed = 0;
+    for (int label = 0; label < columns.length; label++) {
+      int count = 0;
+      for (int row = 0; row < found.length && columns[label] != Label.NO_COLUMN; row++) {
+        if (found[row] == label) {
+          rows[count++] = row;
+          places[row] = placed++;
+        }
+      }
+      if (count == found.length && count > 0) {
+        return readLabel(label, elements, type);
+      }
+      if (count > 0) {
+        parts.add(readLabel(label, elements.gather(rows, count), type));
+      }
+    }
+    return Vector.concat(type, parts).gatherOrNull(places, places.length);
+  }
+
+  private Vector readLabel(int label, LongVector elements, Type type) {
+    Vector values =
+        ofVertices
+            ? graph.vertexColumn(label, columns[label], elements)
+            : graph.edgeColumn(label, columns[label], elements);
+    return values.type().equals(type)
+        ? values
+        : Casts.convert(values, type, Cast.Mode.EXPLICIT, "");
+  }
+
+  @Override
+  public String describe(List<Expr> arguments) {
+    return arguments.get(0) + "." + name;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ElementColumn that
+        && graph.equals(that.graph)
+        && ofVertices == that.ofVertices
+        && Arrays.equals(columns, that.columns);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(columns);
+  }
+}

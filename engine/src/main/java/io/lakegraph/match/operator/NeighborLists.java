@@ -1,0 +1,116 @@
+package io.lakegraph.match.operator;
+
+import io.lakegraph.graph.Adjacency;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.table.Lazy;
+import io.lakegraph.graph.table.Table;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The adjacency of one or several edge labels in one direction: the neighbours of a vertex are
+ * {@code targets[start(vertex) .. end(vertex))}, rising, once for each parallel edge.
+ */
+final class NeighborLists {
+  /** The merged lists of each snapshot, by direction and labels. They do not refer back to it. */
+  private static final Map<GraphSnapshot, Map<String, Lazy<NeighborLists>>> MERGED =
+      new WeakHashMap<>();
+
+  final int[] targets;
+  private final int[] offsets;
+  private final int label;
+  private final @Nullable Adjacency adjacency;
+  private final long[] references;
+
+  NeighborLists(int label, Adjacency adjacency) {
+    this.label = label;
+    this.adjacency = adjacency;
+    offsets = adjacency.offsets();
+    targets = adjacency.neighbors();
+    references = new long[0];
+  }
+
+  private NeighborLists(int[] offsets, int[] targets, long[] references) {
+    this.offsets = offsets;
+    this.targets = targets;
+    this.references = references;
+    label = -1;
+    adjacency = null;
+  }
+
+  /** The parts as one; the key says which they are. */
+  static NeighborLists merged(GraphSnapshot graph, String key, NeighborLists[] parts) {
+    if (parts.length == 1) {
+      return parts[0];
+    }
+    int capacity = graph.vertexCapacity();
+    Lazy<NeighborLists> merged;
+    synchronized (MERGED) {
+      merged =
+          MERGED
+              .computeIfAbsent(graph, unused -> new HashMap<>())
+              .computeIfAbsent(key, unused -> new Lazy<>(() -> merge(parts, capacity)));
+    }
+    return merged.get();
+  }
+
+  private static NeighborLists merge(NeighborLists[] parts, int capacity) {
+    long entries = 0;
+    for (NeighborLists part : parts) {
+      entries += part.targets.length;
+    }
+    int[] offsets = new int[capacity + 1];
+    NeighborLists merged =
+        new NeighborLists(offsets, new int[Table.checkedSize(entries)], new long[(int) entries]);
+    for (int vertex = 0; vertex < capacity; vertex++) {
+      offsets[vertex + 1] = offsets[vertex];
+      for (NeighborLists part : parts) {
+        merged.mergeIn(part, vertex);
+      }
+    }
+    return merged;
+  }
+
+  /** Merges a part's list into the last one, from the back, so that no second array is needed. */
+  private void mergeIn(NeighborLists part, int vertex) {
+    int old = end(vertex) - 1;
+    offsets[vertex + 1] += part.degree(vertex);
+    int free = end(vertex) - 1;
+    for (int added = part.end(vertex) - 1; free > old; free--) {
+      if (old >= start(vertex) && targets[old] > part.targets[added]) {
+        targets[free] = targets[old];
+        references[free] = references[old--];
+      } else {
+        targets[free] = part.targets[added];
+        references[free] = part.edge(added--);
+      }
+    }
+  }
+
+  int start(int vertex) {
+    return offsets[vertex];
+  }
+
+  int end(int vertex) {
+    return offsets[vertex + 1];
+  }
+
+  int degree(int vertex) {
+    return offsets[vertex + 1] - offsets[vertex];
+  }
+
+  int edgesBetween(int vertex, int neighbor) {
+    int first = SortedLists.lowerBound(targets, start(vertex), end(vertex), neighbor);
+    return SortedLists.endOfRun(targets, first, end(vertex), neighbor) - first;
+  }
+
+  /** The reference of the edge at a position. */
+  long edge(int position) {
+    if (adjacency == null) {
+      return references[position];
+    }
+    return GraphSnapshot.edgeReference(label, adjacency.ordinals()[position]);
+  }
+}
