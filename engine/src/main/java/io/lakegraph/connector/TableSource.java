@@ -4,6 +4,7 @@ import io.lakegraph.data.Field;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One state of a table. It holds nothing open between scans. */
@@ -30,6 +31,14 @@ public interface TableSource {
   /** Text that changes whenever the rows may have, or null if that cannot be told. */
   default @Nullable String version() {
     return null;
+  }
+
+  /**
+   * A source whose scans fail at a NULL in these columns and say where it is, for a statement that
+   * would use every value as an id. One that cannot say where returns itself.
+   */
+  default TableSource requiring(Set<String> idColumns) {
+    return this;
   }
 
   /** A cheap guess for the planner. */

@@ -1,6 +1,7 @@
 package io.lakegraph.connectors.hadoop;
 
 import io.lakegraph.connector.Options;
+import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,21 @@ public sealed interface Location permits LocalLocation, HadoopLocation {
 
   static Location of(Path local) {
     return new LocalLocation(local.toAbsolutePath().normalize());
+  }
+
+  /** The table with its path option made absolute, if that is a relative path on the local disk. */
+  static TableDefinition pinned(TableDefinition table, String pathOption) {
+    String path = table.options().get(pathOption, "/");
+    if (path.startsWith("/")
+        || path.contains(":/")
+        || HadoopSettings.of(table.options()).defaultFileSystem(false) != null) {
+      return table;
+    }
+    // The scheme keeps it local where site files name another default file system.
+    Options pinned =
+        table.options().overriddenBy(Map.of(pathOption, of(path, table.options()).qualified()));
+    return new TableDefinition(
+        table.name(), table.columns(), table.primaryKey(), table.partitionColumns(), pinned);
   }
 
   /** The last part of the path. */

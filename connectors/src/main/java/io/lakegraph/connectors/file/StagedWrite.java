@@ -1,0 +1,170 @@
+package io.lakegraph.connectors.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lakegraph.connectors.hadoop.Location;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * One statement's parts, from their writing to their publication.
+ *
+ * <p>Parts are written under hidden names in the folder {@code _writing-ID}. A commit lists them
+ * there in the file {@code .new}, and the parts that they replace in {@code .old}; moves them into
+ * place; and renames the folder to {@code _written-ID}. That rename is the one step that publishes:
+ * listings leave out the new parts before it and the old ones after it, so a process that is killed
+ * at any point leaves the old table or the new one.
+ */
+final class StagedWrite {
+  private static final String WRITING = "_writing-";
+  private static final String WRITTEN = "_written-";
+  private static final String NEW_PARTS = ".new";
+  private static final String OLD_PARTS = ".old";
+  private static final Pattern OWN_PART =
+      Pattern.compile("part-\\d{13}-[0-9a-f]{8}-\\d{5,}\\.(csv|jsonl|parquet)(\\.gz)?");
+  private static final AtomicLong LAST_MILLIS = new AtomicLong();
+
+  private final Location table;
+  private final String id;
+  private final Location staging;
+  private final List<Part> parts = new ArrayList<>();
+  private final List<OutputStream> streams = new ArrayList<>();
+  private final List<Location> moved = new ArrayList<>();
+  private boolean published;
+
+  /** The partition is a path under the table's folder, empty if the table has none. */
+  private record Part(String partition, String name) {}
+
+  StagedWrite(Location table) {
+    this.table = table;
+    // Names sort in the order of the writes, and differ between processes.
+    long millis =
+        LAST_MILLIS.accumulateAndGet(
+            System.currentTimeMillis(), (last, now) -> Math.max(last + 1, now));
+    id = millis + "-" + HexFormat.of().toHexDigits(new SplittableRandom().nextInt());
+    staging = table.child(WRITING + id);
+  }
+
+  /**
+   * Adds the names of the parts that readers must leave out, given what a table's folder holds.
+   * Returns false if a commit has gone on since the listing, which must then be made again.
+   */
+  static boolean addHiddenParts(List<Location.Status> children, Set<String> hidden)
+      throws IOException {
+    Set<String> names = new HashSet<>();
+    for (Location.Status child : children) {
+      Location folder = child.location();
+      boolean writing = folder.name().startsWith(WRITING);
+      if (child.isFolder() && (writing || folder.name().startsWith(WRITTEN))) {
+        try (InputStream in = folder.child(writing ? NEW_PARTS : OLD_PARTS).stream()) {
+          names.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
+        } catch (FileNotFoundException noList) {
+          if (folder.status() == null) {
+            return false;
+          }
+        }
+      }
+    }
+    hidden.addAll(names);
+    return true;
+  }
+
+  private void writeList(String list, List<String> names) throws IOException {
+    try (OutputStream out = staging.child(list).create()) {
+      out.write(String.join("\n", names).getBytes(UTF_8));
+    }
+  }
+
+  /** Starts a part. Its writer gives the stream back with {@link #finish}. */
+  synchronized OutputStream create(String partition, String extension) throws IOException {
+    String number = Integer.toString(parts.size());
+    String name =
+        "part-" + id + "-" + "0".repeat(Math.max(0, 5 - number.length())) + number + extension;
+    parts.add(new Part(partition, name));
+    OutputStream stream = staging.child("." + name).create();
+    streams.add(stream);
+    return stream;
+  }
+
+  void finish(OutputStream stream) throws IOException {
+    stream.close();
+    synchronized (this) {
+      streams.remove(stream);
+    }
+  }
+
+  synchronized Set<String> partitions() {
+    return parts.stream().map(Part::partition).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Publishes the parts in place of lakegraph's earlier ones in these partitions. */
+  synchronized void commit(Set<String> replacedPartitions) throws IOException {
+    writeList(NEW_PARTS, parts.stream().map(Part::name).toList());
+    List<Location> replaced = ownParts(replacedPartitions);
+    writeList(OLD_PARTS, replaced.stream().map(Location::name).toList());
+    for (Part part : parts) {
+      Location folder = table.child(part.partition());
+      folder.createFolders();
+      moved.add(folder.child(part.name()));
+      staging.child("." + part.name()).moveTo(folder.child(part.name()));
+    }
+    Location written = table.child(WRITTEN + id);
+    staging.moveTo(written);
+    published = true;
+    try {
+      for (Location part : replaced) {
+        part.delete();
+      }
+      written.delete();
+    } catch (IOException e) {
+      System.getLogger("lakegraph")
+          .log(
+              System.Logger.Level.WARNING,
+              "cannot remove the replaced parts in " + table + ": " + e);
+    }
+  }
+
+  private List<Location> ownParts(Set<String> partitions) throws IOException {
+    List<Location> own = new ArrayList<>();
+    for (String partition : partitions) {
+      Location folder = table.child(partition);
+      if (folder.status() != null) {
+        for (Location.Status child : folder.list()) {
+          if (!child.isFolder() && OWN_PART.matcher(child.location().name()).matches()) {
+            own.add(child.location());
+          }
+        }
+      }
+    }
+    return own;
+  }
+
+  /** Removes all trace of a write that was not published. */
+  synchronized void discard() throws IOException {
+    if (published) {
+      return;
+    }
+    try {
+      for (OutputStream stream : streams) {
+        stream.close();
+      }
+    } finally {
+      for (Location part : moved) {
+        part.delete();
+      }
+      staging.delete();
+    }
+  }
+}

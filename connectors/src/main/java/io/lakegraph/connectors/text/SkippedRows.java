@@ -1,0 +1,23 @@
+package io.lakegraph.connectors.text;
+
+import java.util.function.Supplier;
+
+/** Counts the bad rows that a scan leaves out on request, so that none goes unmentioned. */
+public final class SkippedRows {
+  private long count;
+  private String example = "";
+
+  /** Finding a line's number is slow, so only the first row is described. */
+  synchronized void add(Supplier<String> description) {
+    if (count++ == 0) {
+      example = description.get();
+    }
+  }
+
+  /** Empty if no row was skipped. */
+  public synchronized String summary() {
+    return count == 0
+        ? ""
+        : "skipped " + count + (count == 1 ? " bad row: " : " bad rows, such as ") + example;
+  }
+}

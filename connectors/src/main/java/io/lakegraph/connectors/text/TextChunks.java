@@ -1,0 +1,150 @@
+package io.lakegraph.connectors.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a file into chunks of whole records. Cutting is cheap and goes in order, which is the only
+ * way to know whether a line break is inside quotes; parsing is dear, and chunks share nothing.
+ */
+public final class TextChunks implements Closeable {
+  public static final int CHUNK_BYTES = 1 << 18;
+
+  private static final int LONGEST_RECORD_BYTES = 1 << 28;
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long LOW_BITS = 0x0101010101010101L;
+
+  private final TextSyntax syntax;
+  private final Faults faults;
+  private final InputStream input;
+  private long linesToSkip;
+  private byte[] bytes = {};
+  private int start;
+  private int end;
+  private long offset;
+  private boolean exhausted;
+
+  public TextChunks(TextFile file, TextSyntax syntax) throws IOException {
+    this.syntax = syntax;
+    faults = new Faults(file, null);
+    linesToSkip = file.skippedLines();
+    input = file.open();
+  }
+
+  /** Null after the last chunk. */
+  public @Nullable TextChunk next() throws IOException {
+    while (!exhausted) {
+      readMore();
+      skipLines();
+      int cut = exhausted ? end : syntax.endOfWholeRecords(bytes, start, end);
+      if (linesToSkip == 0 && cut > start) {
+        TextChunk chunk = new TextChunk(bytes, start, cut, offset);
+        start = cut;
+        requireUtf8(chunk);
+        return chunk;
+      }
+    }
+    return null;
+  }
+
+  /** Moves the unfinished record to a new array, since the last chunk keeps the old one. */
+  private void readMore() throws IOException {
+    int kept = end - start;
+    if (kept >= LONGEST_RECORD_BYTES) {
+      throw faults.at(
+          offset + start,
+          Faults.bad("the row is longer than 256 MB", "Look for a quote that is never closed."));
+    }
+    byte[] next = new byte[kept + Math.max(kept, CHUNK_BYTES)];
+    System.arraycopy(bytes, start, next, 0, kept);
+    offset += start;
+    bytes = next;
+    end = kept + input.readNBytes(next, kept, next.length - kept);
+    exhausted = end < next.length;
+    start = offset == 0 && startsWithByteOrderMark(next, 0, end) ? BYTE_ORDER_MARK.length : 0;
+  }
+
+  private void skipLines() {
+    // The last byte waits for the next read: if it is a CR, an LF may belong to it.
+    int limit = exhausted ? end : end - 1;
+    while (linesToSkip > 0 && start < limit) {
+      byte current = bytes[start++];
+      if (current == '\n' || (current == '\r' && (start == end || bytes[start] != '\n'))) {
+        linesToSkip--;
+      }
+    }
+  }
+
+  private void requireUtf8(TextChunk chunk) {
+    if (isPlainAscii(bytes, chunk.start(), chunk.end())) {
+      return;
+    }
+    ByteBuffer text = ByteBuffer.wrap(bytes, chunk.start(), chunk.end() - chunk.start());
+    if (UTF_8.newDecoder().decode(text, CharBuffer.allocate(text.remaining()), true).isError()) {
+      throw faults.at(
+          chunk.offsetOf(text.position()),
+          Faults.bad(
+              "the text is not UTF-8",
+              "Name the file's encoding, as in encoding = 'windows-1252' or 'UTF-16',"
+                  + " or its format, as in format = 'parquet'."));
+    }
+  }
+
+  private static boolean isPlainAscii(byte[] bytes, int from, int to) {
+    long seen = 0;
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      seen |= Digits.getWord(bytes, at);
+    }
+    for (; at < to; at++) {
+      seen |= bytes[at];
+    }
+    return (seen & HIGH_BITS) == 0;
+  }
+
+  static boolean contains(byte[] bytes, int from, int to, char ascii) {
+    long found = 0;
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long differences = Digits.getWord(bytes, at) ^ (ascii * LOW_BITS);
+      found |= (differences - LOW_BITS) & ~differences;
+    }
+    for (; at < to; at++) {
+      found |= bytes[at] == ascii ? HIGH_BITS : 0;
+    }
+    return (found & HIGH_BITS) != 0;
+  }
+
+  /** The index after the last line break, or {@code from} if there is none. */
+  static int afterLastLineBreak(byte[] bytes, int from, int to) {
+    int at = to;
+    while (at > from && !isLineBreak(bytes[at - 1])) {
+      at--;
+    }
+    return at;
+  }
+
+  static boolean isLineBreak(byte character) {
+    return character == '\n' || character == '\r';
+  }
+
+  static boolean startsWithByteOrderMark(byte[] bytes, int from, int to) {
+    int length = BYTE_ORDER_MARK.length;
+    return to - from >= length
+        && bytes[from] == BYTE_ORDER_MARK[0]
+        && Arrays.equals(bytes, from, from + length, BYTE_ORDER_MARK, 0, length);
+  }
+
+  @Override
+  public void close() throws IOException {
+    input.close();
+  }
+}

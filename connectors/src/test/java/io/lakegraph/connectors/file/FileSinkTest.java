@@ -1,0 +1,222 @@
+package io.lakegraph.connectors.file;
+
+import static io.lakegraph.connectors.file.FileTable.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegraph.connector.ColumnFilter;
+import io.lakegraph.connector.TableSink;
+import io.lakegraph.connector.TableSource;
+import io.lakegraph.connectors.text.AwkwardText;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FileSinkTest {
+  private static final List<Field> PEOPLE =
+      List.of(new Field("id", Type.BIGINT), new Field("name", Type.VARCHAR));
+  private static final List<Type> ALL_TYPES =
+      List.of(
+          Type.BOOLEAN,
+          Type.INT,
+          Type.BIGINT,
+          Type.FLOAT,
+          Type.DOUBLE,
+          Type.decimal(9, 2),
+          Type.decimal(38, 4),
+          Type.VARCHAR,
+          Type.BINARY,
+          Type.DATE,
+          Type.TIME,
+          Type.TIMESTAMP,
+          Type.array(Type.VARCHAR),
+          Type.map(Type.INT, Type.array(Type.DOUBLE)),
+          Type.row(PEOPLE));
+  private static final List<Field> ALL_COLUMNS =
+      IntStream.range(0, ALL_TYPES.size())
+          .mapToObj(i -> new Field("c" + i, ALL_TYPES.get(i)))
+          .toList();
+
+  @TempDir Path folder;
+
+  private static List<Object> rowOfAllTypes(String text) {
+    return row(
+        true,
+        -7L,
+        Long.MIN_VALUE,
+        (double) 0.1f,
+        Double.NaN,
+        new BigDecimal("-1.50"),
+        new BigDecimal("-12345678901234567890123456.0001"),
+        text,
+        new byte[] {0, -1},
+        LocalDate.of(1969, 12, 31),
+        LocalTime.of(23, 59, 0, 1_000),
+        LocalDateTime.of(2024, 3, 1, 10, 0, 0, 123_456_000),
+        row(text, null),
+        Map.of(1L, List.of(0.5)),
+        row(null, text));
+  }
+
+  private List<String> filesOnDisk() throws IOException {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      return paths.skip(1).map(path -> folder.relativize(path).toString()).toList();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "csv, compression, none",
+    "csv, compression, gzip",
+    "csv, geaflow.dsl.skip.header, true",
+    "csv, geaflow.dsl.column.separator, -",
+    "csv, geaflow.dsl.column.separator, ||",
+    "csv, geaflow.dsl.column.separator, ' '",
+    "csv, geaflow.dsl.line.separator, ;",
+    "csv, geaflow.dsl.column.trim, false",
+    "json, compression, none",
+    "json, compression, gzip",
+    "parquet, compression, snappy",
+    "parquet, compression, zstd",
+    "parquet, compression, gzip",
+    "parquet, compression, none"
+  })
+  void everyTypeReadsBackTheSame(String format, String option, String value) {
+    SplittableRandom random = new SplittableRandom(5);
+    List<List<Object>> rows = new ArrayList<>();
+    rows.add(Collections.nCopies(ALL_TYPES.size(), null));
+    for (int i = 0; i < 600; i++) {
+      rows.add(rowOfAllTypes(AwkwardText.next(random)));
+    }
+    FileTable table = FileTable.at(folder, ALL_COLUMNS, "format", format, option, value);
+    table.insert(rows);
+    assertThat(table.read().stream().map(List::toArray).toArray())
+        .isEqualTo(rows.stream().map(List::toArray).toArray());
+  }
+
+  @Test
+  void aLoneColumnKeepsEmptyAndBlankText() {
+    FileTable table = FileTable.at(folder, PEOPLE.subList(1, 2));
+    List<List<Object>> rows = List.of(row("\uFEFFa"), row(""), row(" "), row((Object) null));
+    table.insert(rows);
+    assertThat(table.read()).isEqualTo(rows);
+  }
+
+  @Test
+  void duckDbReadsPartitionedParquet() throws SQLException {
+    FileTable.at(folder, ALL_COLUMNS, "format", "parquet")
+        .partitionedBy("c7")
+        .insert(List.of(rowOfAllTypes("a/b")));
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckDb.createStatement();
+        ResultSet result =
+            statement.executeQuery(
+                "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT COLUMNS(*)::VARCHAR FROM '"
+                    + folder
+                    + "/*/*.parquet')")) {
+      assertThat(result.next()).isTrue();
+      assertThat(result.getString(1))
+          .isEqualTo(
+              "true|-7|-9223372036854775808|0.1|nan|-1.50|-12345678901234567890123456.0001|\\x00\\xFF|1969-12-31|23:59:00.000001|2024-03-01 10:00:00.123456|[a/b, NULL]|{1=[0.5]}|{'id': NULL, 'name': a/b}|a/b");
+    }
+  }
+
+  @Test
+  void parquetFilesAreMatchedByNameAndConvertedEachOnItsOwn() {
+    FileTable.at(folder, List.of(PEOPLE.get(1), new Field("ID", Type.INT)), "format", "parquet")
+        .insert(List.of(row("Ann", 1L)));
+    FileTable.at(folder, PEOPLE, "format", "parquet").insert(List.of(row(1L << 40, "Bo")));
+    assertThat(FileTable.at(folder, PEOPLE).read())
+        .containsExactly(row(1L, "Ann"), row(1L << 40, "Bo"));
+    assertThatThrownBy(FileTable.at(folder, List.of())::read)
+        .hasMessageContainingAll(".parquet", "1099511627776");
+    assertThatThrownBy(FileTable.at(folder, List.of(new Field("nmae", Type.VARCHAR)))::read)
+        .hasMessageContainingAll("unknown column 'nmae'", "Did you mean 'name'?");
+  }
+
+  @Test
+  void insertAddsPartsAndOverwriteReplacesOnlyOurOwn() throws IOException {
+    Files.writeString(folder.resolve("part-00000.csv"), "9,Theirs\n");
+    FileTable table = FileTable.at(folder, PEOPLE);
+    table.insert(List.of(row(1L, "Ann")));
+    table.insert(List.of(row(2L, "Bo")));
+    assertThat(table.read()).containsExactly(row(9L, "Theirs"), row(1L, "Ann"), row(2L, "Bo"));
+    table.write(List.of(row(3L, "Cy")), true);
+    assertThat(table.read()).containsExactly(row(9L, "Theirs"), row(3L, "Cy"));
+    FileTable.at(folder, PEOPLE, FileConnector.COLLISION, "replace").insert(List.of());
+    assertThat(filesOnDisk()).containsExactly("part-00000.csv");
+  }
+
+  @Test
+  void aWriteThatIsNotCommittedIsNeverVisibleAndLeavesNothing() throws IOException {
+    FileTable table = FileTable.at(folder, PEOPLE);
+    table.insert(List.of(row(1L, "Ann")));
+    List<String> before = filesOnDisk();
+    try (TableSink sink = table.sink(true)) {
+      table.prepare(sink, List.of(row(2L, "Bo")));
+      assertThat(table.read()).containsExactly(row(1L, "Ann"));
+    }
+    assertThat(filesOnDisk()).isEqualTo(before);
+  }
+
+  @Test
+  void aCommitThatStopsHalfWayShowsTheOldTable() throws IOException {
+    FileTable table = FileTable.at(folder, PEOPLE).partitionedBy("name");
+    table.insert(List.of(row(1L, "a")));
+    try (TableSink sink = table.sink(true)) {
+      table.prepare(sink, List.of(row(2L, "a"), row(3L, "b")));
+      Files.createSymbolicLink(folder.resolve("name=b"), folder.resolve("nowhere"));
+      assertThatThrownBy(sink::commit).hasMessageContaining("cannot write");
+      assertThat(filesOnDisk()).filteredOn(name -> name.startsWith("name=a/")).hasSize(2);
+      assertThat(table.read()).containsExactly(row(1L, "a"));
+    }
+    assertThat(filesOnDisk()).filteredOn(name -> name.contains("part-")).hasSize(1);
+  }
+
+  @Test
+  void overwriteReplacesOnlyThePartitionsThatItWrites() {
+    FileTable table = FileTable.at(folder, PEOPLE).partitionedBy("name");
+    table.insert(
+        List.of(row(1L, "../a=%41"), row(2L, null), row(3L, ""), row(4L, "b"), row(5L, "b")));
+    table.write(List.of(row(6L, "b")), true);
+    assertThat(table.read())
+        .containsExactlyInAnyOrder(row(1L, "../a=%41"), row(2L, null), row(3L, ""), row(6L, "b"));
+    TableSource source = table.source();
+    assertThat(
+            FileTable.read(
+                source, 2, new ColumnFilter("name", ColumnFilter.Test.GREATER, List.of("a"))))
+        .containsExactly(row(6L, "b"));
+    assertThat(source.scanSummary()).isEqualTo("1 of 4 files");
+  }
+
+  @Test
+  void aSinkMustBeAFolder() throws IOException {
+    Path file = Files.writeString(folder.resolve("mine.csv"), "1,Ann\n");
+    assertThatThrownBy(() -> FileTable.at(file, PEOPLE).sink(true))
+        .hasMessageContaining("That is a file");
+    assertThatThrownBy(() -> FileTable.at(folder + "/*.csv", PEOPLE).sink(false))
+        .hasMessageContaining("not a glob");
+  }
+}
