@@ -106,7 +106,7 @@ final class NestedText {
       }
       return Arrays.asList(values);
     }
-    require(json, token.isScalarValue());
+    require(json, token.isScalarValue() && type.fields().isEmpty());
     return readScalar(json, type);
   }
 

@@ -58,6 +58,9 @@ final class CollectionFunctions {
 
   /** The element at a position from 1, or from -1 backwards; null if there is none. */
   static @Nullable Object at(List<?> list, long position) {
+    if (position == 0) {
+      throw Failures.invalid("there is no position 0", "The first is 1, and the last is -1.");
+    }
     long index = position < 0 ? list.size() + position : position - 1;
     return index >= 0 && index < list.size() ? list.get((int) index) : null;
   }

@@ -90,12 +90,11 @@ final class TextFunctions {
                 Utf8.concatSkippingNulls(parts, rows).with(type, Rows.anyNull(parts, rows)));
   }
 
+  /** As in GeaFlow, a NULL is an empty piece that keeps its separator. */
   private static String join(Row row) {
     StringJoiner joined = new StringJoiner(row.isNull(0) ? "" : row.text(0));
     for (int i = 1; i < row.count(); i++) {
-      if (!row.isNull(i)) {
-        joined.add(row.text(i));
-      }
+      joined.add(row.isNull(i) ? "" : row.text(i));
     }
     return joined.toString();
   }
