@@ -40,8 +40,10 @@ public final class Edges {
     this.label = label;
     this.table = table;
     this.vertices = vertices;
-    this.sources = new Lazy<>(() -> ends(Segment.VERTEX, label.sourceLabel()));
-    this.targets = new Lazy<>(() -> ends(Segment.TARGET, label.targetLabel()));
+    this.sources =
+        new Lazy<>(() -> vertices.resolve(table.keys(Segment.VERTEX), label.sourceLabel()));
+    this.targets =
+        new Lazy<>(() -> vertices.resolve(table.keys(Segment.TARGET), label.targetLabel()));
   }
 
   public Label.Edge label() {
@@ -109,16 +111,6 @@ public final class Edges {
 
   private boolean isEnd(int column) {
     return column == label.sourceColumn() || column == label.targetColumn();
-  }
-
-  private int[] ends(int part, @Nullable String endLabel) {
-    int[] stored = table.keys(part);
-    int[] standIns = endLabel == null ? vertices.standIns() : null;
-    if (standIns == null) {
-      return stored;
-    }
-    int[] resolved = Ints.gather(standIns, stored);
-    return Arrays.equals(resolved, stored) ? stored : resolved;
   }
 
   /** The ordinals of the edges that can be walked, or null if all can. */

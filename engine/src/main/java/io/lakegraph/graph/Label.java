@@ -14,6 +14,9 @@ public sealed interface Label {
 
   List<Field> columns();
 
+  /** The column that identifies an element; an edge label need not have one. */
+  int idColumn();
+
   /**
    * The label of vertices. An implied one has only its id column and is never written: its vertices
    * exist for as long as an edge names them.

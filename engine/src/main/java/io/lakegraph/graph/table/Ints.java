@@ -1,6 +1,7 @@
 package io.lakegraph.graph.table;
 
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Loops over int arrays that the tables and their writers share. */
 public final class Ints {
@@ -27,6 +28,48 @@ public final class Ints {
       gathered[i] = values[positions[i]];
     }
     return gathered;
+  }
+
+  /** Puts each value at its position in the target. */
+  public static void scatter(int[] values, int[] positions, int[] target) {
+    for (int i = 0; i < positions.length; i++) {
+      target[positions[i]] = values[i];
+    }
+  }
+
+  /** The members of a set, rising. */
+  public static int[] of(BitSet set) {
+    int[] members = new int[set.cardinality()];
+    int count = 0;
+    long[] words = set.toLongArray();
+    for (int i = 0; i < words.length; i++) {
+      for (long word = words[i]; word != 0; word &= word - 1) {
+        members[count++] = i * Long.SIZE + Long.numberOfTrailingZeros(word);
+      }
+    }
+    return members;
+  }
+
+  public static void mark(int[] values, BitSet set) {
+    for (int value : values) {
+      set.set(value);
+    }
+  }
+
+  /** The positions of the values, ordered by value and then by position. */
+  public static int[] orderByGroup(int[] groups, int limit) {
+    int[] cursors = new int[limit + 1];
+    for (int group : groups) {
+      cursors[group + 1]++;
+    }
+    for (int group = 0; group < limit; group++) {
+      cursors[group + 1] += cursors[group];
+    }
+    int[] order = new int[groups.length];
+    for (int i = 0; i < groups.length; i++) {
+      order[cursors[groups[i]]++] = i;
+    }
+    return order;
   }
 
   /** The positions of the negative values. */

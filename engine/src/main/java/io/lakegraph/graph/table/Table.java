@@ -146,6 +146,17 @@ public final class Table {
     return all;
   }
 
+  /** Adds one of the keys of every live row to a set. */
+  public void markLiveKeys(int part, BitSet set) {
+    int[] keys = keys(part);
+    BitSet gone = deleted();
+    for (int ordinal = 0; ordinal < keys.length; ordinal++) {
+      if (!gone.get(ordinal)) {
+        set.set(keys[ordinal]);
+      }
+    }
+  }
+
   /** A whole column, by ordinal. */
   public Vector values(Column column) {
     List<Vector> pieces = new ArrayList<>();

@@ -4,6 +4,7 @@ import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
 import io.lakegraph.data.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,16 @@ public final class Vertices {
   public int @Nullable [] standIns() {
     int[] numbers = standIns.get();
     return numbers.length == 0 ? null : numbers;
+  }
+
+  /** What edges' ends with this label, or none, mean now. The array itself if nothing differs. */
+  public int[] resolve(int[] ends, @Nullable String endLabel) {
+    int[] meanings = endLabel == null ? standIns() : null;
+    if (meanings == null) {
+      return ends;
+    }
+    int[] resolved = Ints.gather(meanings, ends);
+    return Arrays.equals(resolved, ends) ? ends : resolved;
   }
 
   /** The ids of some numbers, present or not; NULL for a negative one or an id of another type. */

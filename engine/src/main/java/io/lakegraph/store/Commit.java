@@ -1,0 +1,215 @@
+package io.lakegraph.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.table.Segment;
+import io.lakegraph.store.disk.Folders;
+import io.lakegraph.store.disk.GraphFolder;
+import io.lakegraph.store.disk.Locks;
+import io.lakegraph.store.disk.StoredSegment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way in which a warehouse changes: new blocks are made durable, one rename switches the
+ * manifest, and what no reader needs is reclaimed. Blocks of a commit that failed are unknown to
+ * the manifest, and the graph's next writer drops them. Trouble in tidying up fails no commit.
+ */
+final class Commit implements AutoCloseable {
+  private final Warehouse warehouse;
+  private final WarehouseFiles files;
+  private final Manifest base;
+  private final Map<String, @Nullable String> entries;
+  private final Job job;
+  private final Map<String, GraphCommit> changed = new TreeMap<>();
+  private final Set<String> dropped = new HashSet<>();
+
+  Commit(
+      Warehouse warehouse,
+      WarehouseSnapshot start,
+      Map<String, @Nullable String> entries,
+      Job job) {
+    this.warehouse = warehouse;
+    this.files = warehouse.files();
+    this.base = start.manifest();
+    this.entries = entries;
+    this.job = job;
+  }
+
+  /** Writes the blocks of a graph's next version; null drops it. */
+  void stage(String key, @Nullable GraphSnapshot graph, boolean created) {
+    StoredGraph before = base.graphs().get(key);
+    if (graph == null) {
+      if (before != null) {
+        dropped.add(key);
+      }
+      return;
+    }
+    if (before == null || created) {
+      GraphSnapshot empty =
+          SchemaChange.create(graph.name(), graph.schema(), true, graph.shards(), job);
+      before = new StoredGraph(empty, new GraphFolder(files.newGraphFolder(key)), 0, 0, List.of());
+    }
+    GraphCommit commit = new GraphCommit(before, graph, files.root(), job);
+    if (created || commit.changesSegments() || !hasSameLayout(before.graph(), graph)) {
+      changed.put(key, commit);
+    }
+    try {
+      if (commit.changesSegments()) {
+        createManifestIfMissing();
+        commit.writeSegments();
+      }
+    } catch (IOException e) {
+      throw files.cannotWrite(e);
+    }
+  }
+
+  private static boolean hasSameLayout(GraphSnapshot a, GraphSnapshot b) {
+    return a.schema() == b.schema()
+        && a.vertices() == b.vertices()
+        && a.edgeTables().equals(b.edgeTables());
+  }
+
+  /** Graph data with no manifest beside it can then only mean damage. */
+  private void createManifestIfMissing() throws IOException {
+    if (base.version() > 0) {
+      return;
+    }
+    Locks.Hold lock = files.lockCommits(job);
+    try (lock) {
+      if (warehouse.refresh().bytes().length == 0) {
+        files.switchManifest(
+            files.prepareManifest(ManifestCodec.write(0, Map.of(), List.of(), Commit::placeOf)));
+        Folders.sync(files.root());
+      }
+    }
+  }
+
+  private static StoredSegment placeOf(Segment segment) {
+    return (StoredSegment) requireNonNull(segment.source());
+  }
+
+  /** The action runs at the moment when this process's readers begin to see the commit. */
+  void publish(Runnable alongside) {
+    job.checkCancelled();
+    if (entries.isEmpty() && changed.isEmpty() && dropped.isEmpty()) {
+      synchronized (warehouse) {
+        alongside.run();
+      }
+      return;
+    }
+    Locks.Hold lock = files.lockCommits(job);
+    try (lock) {
+      switchManifest(alongside);
+      try {
+        Folders.sync(files.root());
+      } catch (IOException e) {
+        throw files
+            .cannotWrite(e)
+            .withHint("The statement took effect, but may be lost if the machine stops.");
+      }
+    } catch (IOException e) {
+      throw files.cannotWrite(e);
+    }
+  }
+
+  /** Others may have committed since the start, but not to the graphs that are locked. */
+  private void switchManifest(Runnable alongside) throws IOException {
+    Manifest latest = warehouse.refresh();
+    long version = latest.version() + 1;
+    Map<String, String> allEntries = new TreeMap<>(latest.entries());
+    for (Map.Entry<String, @Nullable String> entry : entries.entrySet()) {
+      WarehouseSnapshot.set(allEntries, entry.getKey(), entry.getValue());
+    }
+    Map<String, StoredGraph> graphs = new TreeMap<>(latest.graphs());
+    graphs.keySet().removeAll(dropped);
+    Map<Segment, StoredSegment> places = new IdentityHashMap<>();
+    for (Map.Entry<String, GraphCommit> entry : changed.entrySet()) {
+      StoredGraph rival =
+          base.graphs().containsKey(entry.getKey()) ? null : graphs.get(entry.getKey());
+      if (rival == null) {
+        graphs.put(entry.getKey(), entry.getValue().entryFor(version, places));
+      } else if (entry.getValue().changesSegments()
+          || !rival.graph().schema().equals(entry.getValue().graph().schema())) {
+        throw Transaction.alreadyExists(rival.graph().name());
+      }
+    }
+    byte[] bytes =
+        ManifestCodec.write(
+            version,
+            allEntries,
+            graphs.values(),
+            segment -> places.containsKey(segment) ? places.get(segment) : placeOf(segment));
+    Path prepared = files.prepareManifest(bytes);
+    // No reader of this process may decode the new file itself: it would miss the cached data.
+    synchronized (warehouse) {
+      files.switchManifest(prepared);
+      for (StoredGraph graph : graphs.values()) {
+        graph.folder().committedBelow(graph.nextSegment());
+      }
+      places.forEach(Segment::storedIn);
+      warehouse.published(new Manifest(version, allEntries, graphs, bytes));
+      alongside.run();
+    }
+  }
+
+  /** Call after publishing, with the transaction's own snapshot closed. */
+  void reclaimSegments() {
+    for (GraphCommit commit : changed.values()) {
+      try {
+        if (commit.changesSegments()) {
+          commit.reclaim();
+        }
+      } catch (IOException | LakegraphException e) {
+        // The graph's next writer drops whatever is left.
+        return;
+      }
+    }
+  }
+
+  /** Removes the folders of dropped graphs and of failed first loads, once nobody can need them. */
+  static void removeUnusedFolders(Warehouse warehouse) {
+    WarehouseFiles files = warehouse.files();
+    try {
+      for (Path folder : files.graphFolders()) {
+        if (!isListed(warehouse.refresh(), folder)) {
+          try (Locks.Hold lock = files.tryLockFolder(folder)) {
+            Manifest latest = warehouse.refresh();
+            if (lock != null
+                && !isListed(latest, folder)
+                && !Locks.isPinned(files.root(), 0, latest.version())) {
+              Folders.delete(folder);
+            }
+          }
+        }
+      }
+    } catch (IOException | LakegraphException e) {
+      // The next commit tries again.
+      return;
+    }
+  }
+
+  private static boolean isListed(Manifest manifest, Path folder) {
+    for (StoredGraph graph : manifest.graphs().values()) {
+      if (graph.folder().path().equals(folder)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void close() {
+    changed.values().forEach(GraphCommit::close);
+  }
+}

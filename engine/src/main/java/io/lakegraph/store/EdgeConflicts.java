@@ -1,0 +1,189 @@
+package io.lakegraph.store;
+
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.graph.Label;
+import io.lakegraph.graph.table.Ints;
+import io.lakegraph.graph.table.Table;
+import io.lakegraph.graph.table.Vectors;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntConsumer;
+
+/**
+ * Compares new edges that have no ID with the stored ones of the same ends and TIMESTAMP. Within
+ * such a group, the new edges are the same as before if each can be paired with a stored edge of
+ * its own that has equal properties.
+ */
+final class EdgeConflicts {
+  /** Stored edges are fetched and compared about this many at a time. */
+  private static final int EDGES_PER_ROUND = 1 << 14;
+
+  private final Draft draft;
+  private final EdgeChange change;
+  private final EdgeConflict conflict;
+  private final Table table;
+  private final Rows rows;
+  private final BitSet replaced;
+  private final BitSet unchanged = new BitSet();
+  private final int timestamp;
+  private final IntArrayList ordinals = new IntArrayList();
+
+  /** For each pair of ends in the round: its first row, its end row, and its end in ordinals. */
+  private final IntArrayList pairs = new IntArrayList();
+
+  private Vector[] stored = {};
+
+  /** The rows are sorted. The ordinals of stored edges that must go are added to the set. */
+  EdgeConflicts(Draft draft, EdgeChange change, EdgeConflict conflict, Rows rows, BitSet replaced) {
+    this.draft = draft;
+    this.change = change;
+    this.conflict = conflict;
+    this.table = change.table(draft);
+    this.rows = rows;
+    this.replaced = replaced;
+    Label.Edge label = change.label();
+    this.timestamp =
+        label.timestampColumn() == Label.NO_COLUMN
+            ? -1
+            : table
+                .columns()
+                .indexOf(table.column(label.columns().get(label.timestampColumn()).name()));
+  }
+
+  Rows rowsToStore() {
+    KeyCursor cursor = new KeyCursor(table, true);
+    IntConsumer collect = ordinals::add;
+    int[] sources = rows.keys();
+    int[] targets = rows.edgeTargets();
+    int from = 0;
+    while (from < sources.length) {
+      int to = from + 1;
+      while (to < sources.length && sources[to] == sources[from] && targets[to] == targets[from]) {
+        to++;
+      }
+      int before = ordinals.size();
+      cursor.find(sources[from], targets[from], collect);
+      if (ordinals.size() > before) {
+        pairs.add(from);
+        pairs.add(to);
+        pairs.add(ordinals.size());
+      }
+      from = to;
+      if (ordinals.size() >= EDGES_PER_ROUND || from == sources.length) {
+        compareRound();
+      }
+    }
+    change.tally.unchanged = unchanged.cardinality();
+    unchanged.flip(0, rows.size());
+    return rows.keep(Ints.of(unchanged), draft.job());
+  }
+
+  private void compareRound() {
+    draft.job().checkCancelled();
+    stored = new Vector[table.columns().size()];
+    for (int i = 0; i < stored.length; i++) {
+      stored[i] = table.gather(table.columns().get(i), ordinals.elements(), ordinals.size());
+    }
+    for (int pair = 0, start = 0; pair < pairs.size(); pair += 3) {
+      int from = pairs.getInt(pair);
+      int count = pairs.getInt(pair + 1) - from;
+      int end = pairs.getInt(pair + 2);
+      if (count == 1
+          && end - start == 1
+          && Vectors.compare(rows.columns(), from, stored, start) == 0) {
+        unchanged.set(from);
+      } else {
+        comparePair(inOrder(rows.columns(), from, count), inOrder(stored, start, end - start));
+      }
+      start = end;
+    }
+    pairs.clear();
+    ordinals.clear();
+  }
+
+  private int[] inOrder(Vector[] columns, int from, int count) {
+    int[] order = Ints.range(from, count);
+    IntArrays.mergeSort(
+        order,
+        (a, b) -> {
+          int byTime = compareTimes(columns, a, columns, b);
+          return byTime != 0 ? byTime : Vectors.compare(columns, a, columns, b);
+        });
+    return order;
+  }
+
+  private int compareTimes(Vector[] a, int rowA, Vector[] b, int rowB) {
+    return timestamp < 0 ? 0 : Vectors.compare(a[timestamp], rowA, b[timestamp], rowB);
+  }
+
+  /** Splits the edges between one pair of vertices by TIMESTAMP. */
+  private void comparePair(int[] fresh, int[] old) {
+    Vector[] columns = rows.columns();
+    int oldFrom = 0;
+    int from = 0;
+    while (from < fresh.length) {
+      int to = from + 1;
+      while (to < fresh.length && compareTimes(columns, fresh[to], columns, fresh[from]) == 0) {
+        to++;
+      }
+      while (oldFrom < old.length && compareTimes(stored, old[oldFrom], columns, fresh[from]) < 0) {
+        oldFrom++;
+      }
+      int oldTo = oldFrom;
+      while (oldTo < old.length && compareTimes(stored, old[oldTo], columns, fresh[from]) == 0) {
+        oldTo++;
+      }
+      if (oldTo > oldFrom) {
+        settle(Arrays.copyOfRange(fresh, from, to), Arrays.copyOfRange(old, oldFrom, oldTo));
+      }
+      from = to;
+      oldFrom = oldTo;
+    }
+  }
+
+  private void settle(int[] fresh, int[] old) {
+    int paired = 0;
+    for (int i = 0; i < old.length && paired < fresh.length; i++) {
+      paired += Vectors.compare(rows.columns(), fresh[paired], stored, old[i]) == 0 ? 1 : 0;
+    }
+    if (paired == fresh.length && (conflict == EdgeConflict.FAIL || paired == old.length)) {
+      Ints.mark(fresh, unchanged);
+    } else if (conflict == EdgeConflict.FAIL) {
+      throw ambiguous(fresh[paired]);
+    } else {
+      Ints.mark(Ints.gather(ordinals.elements(), old), replaced);
+      change.tally.replaced += fresh.length;
+    }
+  }
+
+  private LakegraphException ambiguous(int row) {
+    Label.Edge label = change.label();
+    String edges =
+        "from %s to %s"
+            .formatted(
+                idOf(rows.keys()[row], label.sourceColumn()),
+                idOf(rows.edgeTargets()[row], label.targetColumn()));
+    if (timestamp >= 0) {
+      edges += " at " + Feed.show(rows.columns()[timestamp], row);
+    }
+    return new LakegraphException(
+        ErrorCode.GRAPH_CONFLICT,
+        "%s already has an edge %s, and this statement writes different ones: they could replace it or be added to it"
+            .formatted(change.qualifiedName(), edges),
+        """
+        To reload the label, use INSERT OVERWRITE %s.
+        To tell edges apart, declare an ID or TIMESTAMP column.
+        Or choose with SET edge.conflict = 'replace' or SET edge.conflict = 'append'."""
+            .formatted(change.qualifiedName()));
+  }
+
+  private String idOf(int vertex, int column) {
+    Type type = change.label().columns().get(column).type();
+    return Feed.show(draft.vertices().ids(type, new int[] {vertex}, 1), 0);
+  }
+}

@@ -1,0 +1,213 @@
+package io.lakegraph.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.BytesVector;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
+import io.lakegraph.flow.Worker;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.graph.table.Column;
+import io.lakegraph.graph.table.IdSpace;
+import io.lakegraph.graph.table.Ints;
+import io.lakegraph.graph.table.Table;
+import io.lakegraph.graph.table.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the rows that flows give for one label and one kind of change, in source order. The ends
+ * of edges are looked up as they arrive, on the flow's threads, and only unknown ids are kept.
+ */
+final class Feed {
+  private static final int LONGEST_ROW_SHOWN = 200;
+
+  private final GraphSnapshot graph;
+  private final Label label;
+  private final int firstColumn;
+  private final List<Chunk> chunks = new ArrayList<>();
+  private int flows;
+
+  /** One batch. The vectors are cleared as they are taken. */
+  private record Chunk(
+      int flow, long morsel, int size, @Nullable Vector[] vectors, @Nullable End[] ends) {}
+
+  /** The numbers of one end of a batch's edges, with -1 for each of the unknown ids. */
+  private record End(int[] numbers, Vector unknownIds) {}
+
+  /** The label's columns start at {@code firstColumn} of each batch. */
+  Feed(GraphSnapshot graph, Label label, int firstColumn) {
+    this.graph = graph;
+    this.label = label;
+    this.firstColumn = firstColumn;
+  }
+
+  /** The consumers of one more flow, whose rows come after those of the earlier ones. */
+  synchronized Function<Worker, BatchConsumer> consumers() {
+    int flow = flows++;
+    return worker ->
+        batch -> {
+          Chunk chunk = chunkOf(flow, worker.morsel(), batch);
+          synchronized (this) {
+            chunks.add(chunk);
+          }
+          return true;
+        };
+  }
+
+  private Chunk chunkOf(int flow, long morsel, Batch batch) {
+    @Nullable Vector[] vectors = new Vector[batch.columnCount()];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = batch.column(i);
+    }
+    @Nullable End[] ends = new End[2];
+    if (label instanceof Label.Edge edge) {
+      ends[0] = lookUp(requireIds(batch, edge.sourceColumn()), edge.sourceLabel());
+      ends[1] = lookUp(requireIds(batch, edge.targetColumn()), edge.targetLabel());
+      vectors[firstColumn + edge.sourceColumn()] = null;
+      vectors[firstColumn + edge.targetColumn()] = null;
+    }
+    if (label.idColumn() != Label.NO_COLUMN) {
+      requireIds(batch, label.idColumn());
+    }
+    return new Chunk(flow, morsel, batch.size(), vectors, ends);
+  }
+
+  private Vector requireIds(Batch batch, int column) {
+    Vector ids = batch.column(firstColumn + column);
+    for (int row = 0; ids.nulls() != null && row < ids.size(); row++) {
+      if (ids.isNull(row)) {
+        throw new LakegraphException(
+            ErrorCode.INVALID_VALUE,
+            "the id column '%s' of %s.%s is NULL in the row %s"
+                .formatted(
+                    label.columns().get(column).name(),
+                    graph.name(),
+                    label.name(),
+                    describe(batch, row)),
+            "Give the row an id, or leave such rows out with WHERE ... IS NOT NULL.");
+      }
+    }
+    return ids;
+  }
+
+  private String describe(Batch batch, int row) {
+    StringJoiner values = new StringJoiner(", ", "(", ")");
+    for (int i = 0; i < label.columns().size(); i++) {
+      values.add(show(batch.column(firstColumn + i), row));
+    }
+    return values.toString();
+  }
+
+  /** A value as a message shows it. */
+  static String show(Vector vector, int row) {
+    Object value = vector.get(row);
+    String text = value == null ? "NULL" : ValueText.format(vector.type(), value);
+    if (text.length() > LONGEST_ROW_SHOWN) {
+      text = text.substring(0, LONGEST_ROW_SHOWN) + "...";
+    }
+    return value instanceof String ? "'" + text + "'" : text;
+  }
+
+  private End lookUp(Vector ids, @Nullable String endLabel) {
+    List<IdSpace> spaces = graph.vertices().spaces();
+    if (endLabel != null) {
+      spaces = List.of(spaces.get(graph.schema().vertexLabel(endLabel)));
+    }
+    int[] numbers = null;
+    int[] open = {};
+    Vector unknown = ids;
+    for (IdSpace space : spaces) {
+      if (unknown.size() > 0 && space.accepts(ids.type())) {
+        int[] found = space.numbers(unknown);
+        if (numbers == null) {
+          numbers = found;
+        } else {
+          Ints.scatter(found, open, numbers);
+        }
+        open = Ints.negatives(numbers);
+        unknown = open.length == ids.size() ? ids : ids.gather(open, open.length);
+      }
+    }
+    if (unknown instanceof BytesVector && unknown.size() < ids.size()) {
+      // A copy lets go of the batch's other bytes.
+      VectorBuilder copy = new VectorBuilder(ids.type(), unknown.size());
+      copy.addAll(unknown);
+      unknown = copy.build();
+    }
+    return new End(numbers != null ? numbers : Ints.filled(ids.size(), -1), unknown);
+  }
+
+  /** Call once the flows have run, before taking anything. Returns the number of rows. */
+  synchronized int seal() {
+    chunks.sort(
+        (a, b) ->
+            a.flow != b.flow ? Integer.compare(a.flow, b.flow) : Long.compare(a.morsel, b.morsel));
+    long size = 0;
+    for (Chunk chunk : chunks) {
+      size += chunk.size;
+    }
+    return Table.checkedSize(size);
+  }
+
+  /** One column of the batches, which can be taken once. */
+  Vector take(int batchColumn, Type type, Job job) {
+    List<Vector> pieces = new ArrayList<>(chunks.size());
+    for (Chunk chunk : chunks) {
+      pieces.add(requireNonNull(chunk.vectors[batchColumn]));
+      chunk.vectors[batchColumn] = null;
+    }
+    return Vectors.concat(type, pieces, job);
+  }
+
+  /** The label's columns that its table holds, in the table's order. */
+  Vector[] takeColumns(Table table, Job job) {
+    Vector[] columns = new Vector[table.columns().size()];
+    for (int i = 0; i < columns.length; i++) {
+      Column column = table.columns().get(i);
+      columns[i] =
+          take(firstColumn + Field.indexOf(label.columns(), column.name()), column.type(), job);
+    }
+    return columns;
+  }
+
+  /**
+   * The numbers of the edges' sources (0) or targets (1). Unknown ids are numbered in the draft.
+   */
+  int[] takeEnds(int side, Draft draft) {
+    Label.Edge edge = (Label.Edge) label;
+    String endLabel = side == 0 ? edge.sourceLabel() : edge.targetLabel();
+    Type type = edge.columns().get(side == 0 ? edge.sourceColumn() : edge.targetColumn()).type();
+    int[] numbers = new int[seal()];
+    List<Vector> unknown = new ArrayList<>();
+    int next = 0;
+    for (Chunk chunk : chunks) {
+      End end = requireNonNull(chunk.ends[side]);
+      chunk.ends[side] = null;
+      System.arraycopy(end.numbers, 0, numbers, next, chunk.size);
+      next += chunk.size;
+      if (end.unknownIds.size() > 0) {
+        unknown.add(end.unknownIds);
+      }
+    }
+    if (!unknown.isEmpty()) {
+      Vector ids = Vectors.concat(type, unknown, draft.job());
+      unknown.clear();
+      int space = endLabel != null ? draft.schema().vertexLabel(endLabel) : draft.spaceFor(type);
+      Ints.scatter(draft.number(space, ids), Ints.negatives(numbers), numbers);
+    }
+    return numbers;
+  }
+}

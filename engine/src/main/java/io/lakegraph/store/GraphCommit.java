@@ -1,0 +1,112 @@
+package io.lakegraph.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.table.Segment;
+import io.lakegraph.store.disk.Locks;
+import io.lakegraph.store.disk.SegmentWriter;
+import io.lakegraph.store.disk.StoredSegment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One graph's share in a commit: its new segments go in first, and its old ones go out last. */
+final class GraphCommit implements AutoCloseable {
+  private final StoredGraph before;
+  private final GraphSnapshot graph;
+  private final Path warehouse;
+  private final SegmentWriter writer;
+  private final Map<Segment, StoredSegment> added = new IdentityHashMap<>();
+  private final List<StoredSegment> removed = new ArrayList<>();
+  private final Set<Long> known;
+  private List<StoredGraph.Retired> retired;
+  private long nextSegment;
+
+  GraphCommit(StoredGraph before, GraphSnapshot graph, Path warehouse, Job job) {
+    this.before = before;
+    this.graph = graph;
+    this.warehouse = warehouse;
+    this.writer = new SegmentWriter(before.folder(), job);
+    this.nextSegment = before.nextSegment();
+    this.retired = before.retired();
+    Map<Long, Segment> old = StoredGraph.storedSegments(before.graph());
+    this.known = new HashSet<>(old.keySet());
+    old.keySet().removeAll(StoredGraph.storedSegments(graph).keySet());
+    for (Segment segment : old.values()) {
+      removed.add((StoredSegment) requireNonNull(segment.source()));
+    }
+    for (StoredGraph.KeyedTable keyed : StoredGraph.tablesOf(graph)) {
+      for (Segment segment : keyed.table().segments()) {
+        if (segment.source() == null) {
+          long id = nextSegment++;
+          int runs = writer.add(id, segment, keyed.table(), keyed.idType(), graph);
+          added.put(
+              segment,
+              new StoredSegment(
+                  before.folder(), id, 0, segment.rows(), segment.tombstoneCount(), runs));
+        }
+      }
+    }
+  }
+
+  GraphSnapshot graph() {
+    return graph;
+  }
+
+  /** False for a change of the schema alone, which needs no database. */
+  boolean changesSegments() {
+    return !added.isEmpty() || !removed.isEmpty();
+  }
+
+  void writeSegments() throws IOException {
+    retired = stillRead(retired);
+    for (StoredGraph.Retired segment : retired) {
+      known.add(segment.segment());
+    }
+    writer.write(known);
+  }
+
+  private List<StoredGraph.Retired> stillRead(List<StoredGraph.Retired> segments)
+      throws IOException {
+    List<StoredGraph.Retired> pinned = new ArrayList<>();
+    for (StoredGraph.Retired segment : segments) {
+      if (Locks.isPinned(warehouse, segment.fromVersion(), segment.toVersion())) {
+        pinned.add(segment);
+      }
+    }
+    return pinned;
+  }
+
+  /** The graph's entry in the manifest of this version. The new segments' places go in the map. */
+  StoredGraph entryFor(long version, Map<Segment, StoredSegment> places) {
+    for (Map.Entry<Segment, StoredSegment> entry : added.entrySet()) {
+      places.put(entry.getKey(), entry.getValue().firstIn(version));
+    }
+    retired = new ArrayList<>(retired);
+    for (StoredSegment segment : removed) {
+      retired.add(new StoredGraph.Retired(segment.id(), segment.version(), version));
+    }
+    return new StoredGraph(graph, before.folder(), version, nextSegment, retired);
+  }
+
+  /** Drops the segments that neither the published graph nor any reader needs. */
+  void reclaim() throws IOException {
+    Set<Long> needed = new HashSet<>(StoredGraph.storedSegments(graph).keySet());
+    for (StoredGraph.Retired segment : stillRead(retired)) {
+      needed.add(segment.segment());
+    }
+    writer.keepOnly(needed);
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+}

@@ -1,0 +1,122 @@
+package io.lakegraph.store;
+
+import io.lakegraph.data.Type;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
+import io.lakegraph.flow.Worker;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.graph.table.Ints;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * One statement's changes to one graph. Ask for consumers, run flows into them, then {@link
+ * #apply()}. Vertices are written before edges, whatever the order of the flows, and references are
+ * those of the transaction's snapshot as it was when the write began.
+ */
+public final class GraphWrite {
+  private final GraphSnapshot graph;
+  private final EdgeConflict conflict;
+  private final Job job;
+  private final Consumer<GraphSnapshot> result;
+  private final Map<String, LabelChange> changes = new LinkedHashMap<>();
+  private boolean applied;
+
+  GraphWrite(GraphSnapshot graph, EdgeConflict conflict, Job job, Consumer<GraphSnapshot> result) {
+    this.graph = graph;
+    this.conflict = conflict;
+    this.job = job;
+    this.result = result;
+  }
+
+  /**
+   * Batches hold all of the label's columns, then the recency columns. Of rows with one id, that
+   * with the greatest recency values wins, and then the last in source order.
+   */
+  public Function<Worker, BatchConsumer> insert(
+      Label label, boolean overwrite, List<Type> recencyColumns) {
+    return changeOf(label).inserts(overwrite, recencyColumns);
+  }
+
+  /** Batches hold the element's reference, then all of the label's columns. */
+  public Function<Worker, BatchConsumer> update(Label label) {
+    return changeOf(label).updates();
+  }
+
+  /** Batches hold the element's reference. */
+  public Function<Worker, BatchConsumer> delete(Label label) {
+    return changeOf(label).deletes();
+  }
+
+  private LabelChange changeOf(Label named) {
+    Label label = graph.schema().find(named.name());
+    if (label == null) {
+      throw LakegraphException.unknown("label", named.name(), graph.schema().labelNames());
+    }
+    if (label instanceof Label.Vertex vertex && vertex.implied()) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_QUERY,
+          "%s.%s cannot be written: its vertices are implied by the edges that name them"
+              .formatted(graph.name(), label.name()),
+          "Write the edges, or declare the label as a Vertex.");
+    }
+    LabelChange change = changes.get(label.name());
+    if (change == null) {
+      change =
+          label instanceof Label.Edge edge
+              ? new EdgeChange(graph, edge, conflict)
+              : new VertexChange(graph, (Label.Vertex) label);
+      changes.put(label.name(), change);
+    }
+    return change;
+  }
+
+  /** Makes the changes part of the transaction, or none of them, and returns their summary. */
+  public String apply() {
+    if (applied) {
+      throw new IllegalStateException("the write was applied already");
+    }
+    applied = true;
+    job.progress().start("building " + graph.name(), 0);
+    Draft draft = new Draft(graph, job);
+    BitSet writtenVertices = new BitSet();
+    List<EdgeChange> edgeChanges = new ArrayList<>();
+    for (LabelChange change : changes.values()) {
+      if (change instanceof VertexChange vertices) {
+        vertices.apply(draft);
+        Ints.mark(vertices.written(), writtenVertices);
+      } else {
+        edgeChanges.add((EdgeChange) change);
+      }
+    }
+    boolean edgesRemoved = false;
+    for (EdgeChange change : edgeChanges) {
+      change.apply(draft);
+      edgesRemoved |= change.removedAny();
+    }
+    ImpliedVertices.follow(draft, edgeChanges, edgesRemoved, writtenVertices);
+    GraphSnapshot next = draft.finish();
+    AmbiguousEnds.check(next, writtenVertices, edgeChanges);
+    for (EdgeChange change : edgeChanges) {
+      change.countMissingEnds(next.vertices());
+    }
+    StringJoiner summary = new StringJoiner("; ");
+    boolean deleted = false;
+    for (LabelChange change : changes.values()) {
+      summary.add(change.summary());
+      deleted |= change.tally.deleted > 0;
+    }
+    changes.clear();
+    result.accept(deleted ? Renumbering.ifWorthwhile(next, job) : next);
+    return summary.toString();
+  }
+}

@@ -1,0 +1,209 @@
+package io.lakegraph.store;
+
+import io.lakegraph.data.LongVector;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
+import io.lakegraph.flow.Worker;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.graph.table.Ints;
+import io.lakegraph.graph.table.Table;
+import io.lakegraph.graph.table.Vectors;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All that one write does to one label: its deletes come first, then updates, then inserts. */
+abstract sealed class LabelChange permits VertexChange, EdgeChange {
+  private final GraphSnapshot graph;
+  private final Label label;
+  private @Nullable Feed inserts;
+  private @Nullable Feed updates;
+  private @Nullable BitSet deletes;
+  private List<Type> recencyTypes = List.of();
+  private boolean overwrite;
+
+  final int number;
+  final Tally tally = new Tally();
+
+  /** What the summary reports. */
+  static final class Tally {
+    int added;
+    int replaced;
+    int merged;
+    int unchanged;
+    int updated;
+    int deleted;
+    int missingEnds;
+  }
+
+  LabelChange(GraphSnapshot graph, Label label) {
+    this.graph = graph;
+    this.label = label;
+    this.number = graph.schema().numberOf(label);
+  }
+
+  abstract Table table(Draft draft);
+
+  abstract void setTable(Draft draft, Table table);
+
+  /** The ordinal in the draft's table that a reference stands for, or -1. */
+  abstract int ordinalOf(long reference);
+
+  /** Stores the rows at the kept positions in place of those with the given ordinals. */
+  abstract void update(Draft draft, Feed feed, int[] kept, int[] ordinals);
+
+  abstract void insert(Draft draft, Feed feed);
+
+  final Function<Worker, BatchConsumer> inserts(boolean replaceAll, List<Type> recencyColumns) {
+    if (inserts == null) {
+      inserts = new Feed(graph, label, 0);
+      recencyTypes = recencyColumns;
+    } else if (!recencyTypes.equals(recencyColumns)) {
+      // Rows of sources that order theirs differently can only be ranked by source order.
+      recencyTypes = List.of();
+    }
+    overwrite |= replaceAll;
+    return inserts.consumers();
+  }
+
+  final Function<Worker, BatchConsumer> updates() {
+    if (updates == null) {
+      updates = new Feed(graph, label, 1);
+    }
+    return updates.consumers();
+  }
+
+  final Function<Worker, BatchConsumer> deletes() {
+    BitSet ordinals = deletes != null ? deletes : new BitSet();
+    deletes = ordinals;
+    return worker ->
+        batch -> {
+          int[] found = ordinalsOf(batch.column(0));
+          synchronized (ordinals) {
+            for (int ordinal : found) {
+              if (ordinal >= 0) {
+                ordinals.set(ordinal);
+              }
+            }
+          }
+          return true;
+        };
+  }
+
+  private int[] ordinalsOf(Vector references) {
+    long[] values = ((LongVector) references).values();
+    int[] ordinals = new int[references.size()];
+    for (int i = 0; i < ordinals.length; i++) {
+      ordinals[i] = references.isNull(i) ? -1 : ordinalOf(values[i]);
+    }
+    return ordinals;
+  }
+
+  final void apply(Draft draft) {
+    if (overwrite) {
+      tally.deleted = table(draft).liveRows();
+      if (table(draft).ordinals() > 0) {
+        setTable(draft, table(draft).withSegments(List.of()));
+      }
+    } else {
+      if (deletes != null) {
+        tally.deleted = deletes.cardinality();
+        setTable(draft, Rows.NONE.appendTo(table(draft), deletes));
+      }
+      if (updates != null && updates.seal() > 0) {
+        applyUpdates(draft, updates);
+      }
+    }
+    if (inserts != null && inserts.seal() > 0) {
+      insert(draft, inserts);
+    }
+  }
+
+  /** Of several updates to one element, the last counts. */
+  private void applyUpdates(Draft draft, Feed feed) {
+    int[] ordinals = ordinalsOf(feed.take(0, Type.BIGINT, draft.job()));
+    BitSet taken = (BitSet) table(draft).deleted().clone();
+    BitSet kept = new BitSet();
+    for (int row = ordinals.length - 1; row >= 0; row--) {
+      if (ordinals[row] >= 0 && !taken.get(ordinals[row])) {
+        taken.set(ordinals[row]);
+        kept.set(row);
+      }
+    }
+    int[] positions = Ints.of(kept);
+    tally.updated = positions.length;
+    update(draft, feed, positions, Ints.gather(ordinals, positions));
+  }
+
+  final void requireSameIds(Vector stored, Vector updated) {
+    for (int row = 0; row < stored.size(); row++) {
+      if (Vectors.compare(stored, row, updated, row) != 0) {
+        throw new LakegraphException(
+            ErrorCode.INVALID_QUERY,
+            "UPDATE cannot change the id %s of %s to %s"
+                .formatted(Feed.show(stored, row), qualifiedName(), Feed.show(updated, row)),
+            "DELETE the row, and INSERT it with its new id.");
+      }
+    }
+  }
+
+  /**
+   * The rising positions of the inserted rows that win among those of the same id: the most recent,
+   * and of equally recent ones the last. Rows of one id share a group number below the limit.
+   */
+  final int[] winners(Feed feed, int[] groups, int limit, Job job) {
+    BitSet seen = new BitSet(limit);
+    Ints.mark(groups, seen);
+    tally.merged = groups.length - seen.cardinality();
+    if (tally.merged == 0) {
+      return Ints.range(0, groups.length);
+    }
+    Vector[] recency = new Vector[recencyTypes.size()];
+    for (int i = 0; i < recency.length; i++) {
+      recency[i] = feed.take(label.columns().size() + i, recencyTypes.get(i), job);
+    }
+    int[] best = Ints.filled(limit, -1);
+    BitSet winners = new BitSet(groups.length);
+    for (int row = 0; row < groups.length; row++) {
+      int rival = best[groups[row]];
+      if (rival < 0 || Vectors.compare(recency, row, recency, rival) >= 0) {
+        winners.clear(rival < 0 ? row : rival);
+        winners.set(row);
+        best[groups[row]] = row;
+      }
+    }
+    return Ints.of(winners);
+  }
+
+  final String qualifiedName() {
+    return graph.name() + "." + label.name();
+  }
+
+  final String summary() {
+    StringJoiner text = new StringJoiner(", ", qualifiedName() + ": ", "");
+    if (inserts != null) {
+      text.add(tally.added + " added").add(tally.replaced + " replaced");
+      text.add(tally.merged + " merged as duplicates");
+    }
+    if (tally.unchanged > 0) {
+      text.add(tally.unchanged + " already stored");
+    }
+    if (updates != null) {
+      text.add(tally.updated + " updated");
+    }
+    if (deletes != null || tally.deleted > 0) {
+      text.add(tally.deleted + (overwrite ? " overwritten" : " deleted"));
+    }
+    if (label instanceof Label.Edge && (inserts != null || tally.missingEnds > 0)) {
+      text.add(tally.missingEnds + " with a missing end");
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,205 @@
+package io.lakegraph.store;
+
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.GraphSchema;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.store.disk.Locks;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes that become visible together, or not at all if it is closed before {@link #commit()}. A
+ * graph has one writer at a time; different graphs and catalog entries can be changed side by side.
+ * For one thread.
+ */
+public final class Transaction implements AutoCloseable {
+  private final Warehouse warehouse;
+  private final Job job;
+  private final WarehouseSnapshot snapshot;
+  private final Map<String, @Nullable String> entries = new HashMap<>();
+  private final Set<String> memoryGraphs = new HashSet<>();
+  private final Set<String> storedGraphs = new TreeSet<>();
+  private final Set<String> createdGraphs = new HashSet<>();
+  private final Map<String, Locks.Hold> locks = new HashMap<>();
+  private boolean finished;
+
+  Transaction(Warehouse warehouse, Job job) {
+    this.warehouse = warehouse;
+    this.job = job;
+    this.snapshot = warehouse.snapshot();
+  }
+
+  /** The warehouse as it was at the start, with this transaction's changes. Do not close it. */
+  public WarehouseSnapshot snapshot() {
+    return snapshot;
+  }
+
+  public void putEntry(String key, String text) {
+    setEntry(key, text);
+  }
+
+  public void removeEntry(String key) {
+    setEntry(key, null);
+  }
+
+  private void setEntry(String key, @Nullable String text) {
+    if (!Objects.equals(snapshot.entries().get(key), text)) {
+      entries.put(key, text);
+      snapshot.setEntry(key, text);
+    }
+  }
+
+  public void createGraph(String name, GraphSchema schema, boolean persistent, int shards) {
+    if (snapshot.graph(name) != null) {
+      throw alreadyExists(name);
+    }
+    GraphSnapshot graph = SchemaChange.create(name, schema, persistent, shards, job);
+    String key = Warehouse.key(name);
+    if (persistent) {
+      storedGraphs.add(key);
+      createdGraphs.add(key);
+    } else {
+      lockInMemory(name, null);
+    }
+    snapshot.setGraph(key, graph);
+  }
+
+  /** Labels and columns are matched by name; those that are kept are not rewritten. */
+  public void alterGraph(String name, GraphSchema schema) {
+    snapshot.setGraph(Warehouse.key(name), SchemaChange.alter(lock(name), schema, job));
+  }
+
+  public void dropGraph(String name) {
+    lock(name);
+    snapshot.setGraph(Warehouse.key(name), null);
+  }
+
+  /** Takes the graph's lock, which is held until the transaction ends. */
+  public GraphWrite write(String name, EdgeConflict conflict) {
+    GraphSnapshot graph = lock(name);
+    if (graph.persistent()) {
+      Warehouse.warmUp();
+    }
+    return new GraphWrite(
+        graph,
+        conflict,
+        job,
+        next -> {
+          if (finished || snapshot.graph(name) != graph) {
+            throw new IllegalStateException("graph '" + name + "' changed after this write began");
+          }
+          snapshot.setGraph(Warehouse.key(name), next);
+        });
+  }
+
+  private GraphSnapshot lock(String name) {
+    GraphSnapshot graph = snapshot.graph(name);
+    if (graph == null) {
+      throw LakegraphException.unknown("graph", name, snapshot.graphNames());
+    }
+    String key = Warehouse.key(name);
+    if (!graph.persistent()) {
+      lockInMemory(name, graph);
+    } else if (!locks.containsKey(key)) {
+      Locks.Hold hold = warehouse.files().lockGraph(key, job);
+      if (hold == null) {
+        throw busy(name);
+      }
+      locks.put(key, hold);
+      StoredGraph before = snapshot.manifest().graphs().get(key);
+      StoredGraph now = warehouse.refresh().graphs().get(key);
+      if (!isSameVersion(before, now)) {
+        locks.remove(key).close();
+        throw changedMeanwhile(name);
+      }
+      storedGraphs.add(key);
+    }
+    return graph;
+  }
+
+  private static boolean isSameVersion(@Nullable StoredGraph a, @Nullable StoredGraph b) {
+    return a == null || b == null
+        ? a == null && b == null
+        : a.version() == b.version() && a.folder().name().equals(b.folder().name());
+  }
+
+  private void lockInMemory(String name, @Nullable GraphSnapshot expected) {
+    String key = Warehouse.key(name);
+    if (memoryGraphs.contains(key)) {
+      return;
+    }
+    if (!warehouse.tryLockMemoryGraph(key)) {
+      throw busy(name);
+    }
+    if (warehouse.memoryGraph(key) != expected) {
+      warehouse.unlockMemoryGraph(key);
+      throw changedMeanwhile(name);
+    }
+    memoryGraphs.add(key);
+  }
+
+  static LakegraphException alreadyExists(String name) {
+    return new LakegraphException(ErrorCode.ALREADY_EXISTS, "graph '" + name + "' already exists");
+  }
+
+  private LakegraphException busy(String name) {
+    return new LakegraphException(
+        ErrorCode.WAREHOUSE_LOCKED,
+        "another writer is changing graph '" + name + "' in " + warehouse.files().root(),
+        "A graph has one writer at a time. Run the statement again when the other has finished.");
+  }
+
+  private static LakegraphException changedMeanwhile(String name) {
+    return new LakegraphException(
+        ErrorCode.WAREHOUSE_LOCKED,
+        "another writer changed graph '" + name + "' while this statement was starting",
+        "A graph has one writer at a time. Run the statement again.");
+  }
+
+  /** Makes the changes durable and visible, and ends the transaction. */
+  public void commit() {
+    if (finished) {
+      throw new IllegalStateException("the transaction has ended");
+    }
+    try (Commit commit = new Commit(warehouse, snapshot, entries, job)) {
+      for (String key : storedGraphs) {
+        GraphSnapshot graph = snapshot.graph(key);
+        commit.stage(
+            key, graph != null && graph.persistent() ? graph : null, createdGraphs.contains(key));
+      }
+      commit.publish(this::publishMemoryGraphs);
+      snapshot.close();
+      commit.reclaimSegments();
+    } finally {
+      close();
+    }
+  }
+
+  private void publishMemoryGraphs() {
+    for (String key : memoryGraphs) {
+      GraphSnapshot graph = snapshot.graph(key);
+      warehouse.setMemoryGraph(key, graph != null && !graph.persistent() ? graph : null);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (finished) {
+      return;
+    }
+    finished = true;
+    snapshot.close();
+    memoryGraphs.forEach(warehouse::unlockMemoryGraph);
+    locks.values().forEach(Locks.Hold::close);
+    if (!storedGraphs.isEmpty() || !entries.isEmpty()) {
+      Commit.removeUnusedFolders(warehouse);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package io.lakegraph.store;
+
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.store.disk.GraphFolder;
+import io.lakegraph.store.disk.Locks;
+import io.lakegraph.store.disk.RocksLibrary;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A folder of graphs and catalog entries, which any number of threads and processes may use at
+ * once. The object caches what it has read or written, and owns the graphs that are kept in memory:
+ * no other object or process sees those. It holds files open only while a snapshot is open.
+ */
+public final class Warehouse {
+  private final WarehouseFiles files;
+  private final Set<String> memoryGraphsInUse = new HashSet<>();
+  private final Set<GraphFolder> foldersInUse = new HashSet<>();
+  private Manifest manifest = Manifest.EMPTY;
+  private Map<String, GraphSnapshot> memoryGraphs = Map.of();
+  private int openSnapshots;
+
+  private Warehouse(Path folder) {
+    files = new WarehouseFiles(folder);
+  }
+
+  /** Touches no file. The folder is created by the first write. */
+  public static Warehouse open(Path folder) {
+    return new Warehouse(folder.toAbsolutePath());
+  }
+
+  /** Starts loading RocksDB on another thread, for a script that will read or write stored data. */
+  public static void warmUp() {
+    RocksLibrary.loadInBackground();
+  }
+
+  static String key(String graphName) {
+    return graphName.toLowerCase(Locale.ROOT);
+  }
+
+  /** The latest committed version. It never waits for a writer. */
+  public synchronized WarehouseSnapshot snapshot() {
+    while (true) {
+      // A version is safe from reclaiming only if it was still the latest after it was pinned.
+      Manifest seen = manifest;
+      Locks.Hold pin = null;
+      boolean pinned = true;
+      try {
+        if (!seen.graphs().isEmpty()) {
+          pin = Locks.tryPin(files.root(), seen.version());
+          pinned = pin != null;
+        }
+      } catch (IOException e) {
+        // Without a usable lock file, as in a read-only copy, there is no writer to guard against.
+        pin = null;
+      }
+      WarehouseSnapshot snapshot = new WarehouseSnapshot(this, seen, memoryGraphs, pin);
+      openSnapshots++;
+      boolean current = false;
+      try {
+        current = refresh() == seen && pinned;
+      } finally {
+        if (!current) {
+          snapshot.close();
+        }
+      }
+      if (current) {
+        for (StoredGraph graph : seen.graphs().values()) {
+          foldersInUse.add(graph.folder());
+        }
+        return snapshot;
+      }
+    }
+  }
+
+  /** Starts a change. Nothing is locked until it writes, alters or drops a graph. */
+  public Transaction begin(Job job) {
+    return new Transaction(this, job);
+  }
+
+  WarehouseFiles files() {
+    return files;
+  }
+
+  /** The manifest as it is on disk now. */
+  synchronized Manifest refresh() {
+    byte[] bytes = files.readManifest();
+    if (!Arrays.equals(bytes, manifest.bytes())) {
+      manifest = bytes.length == 0 ? Manifest.EMPTY : ManifestCodec.read(bytes, manifest, files);
+    }
+    return manifest;
+  }
+
+  /** Adopts a manifest that this object has just written, with the data that it still holds. */
+  synchronized void published(Manifest written) {
+    manifest = written;
+  }
+
+  synchronized @Nullable GraphSnapshot memoryGraph(String key) {
+    return memoryGraphs.get(key);
+  }
+
+  synchronized void setMemoryGraph(String key, @Nullable GraphSnapshot graph) {
+    Map<String, GraphSnapshot> changed = new HashMap<>(memoryGraphs);
+    WarehouseSnapshot.set(changed, key, graph);
+    memoryGraphs = changed;
+  }
+
+  synchronized boolean tryLockMemoryGraph(String key) {
+    return memoryGraphsInUse.add(key);
+  }
+
+  synchronized void unlockMemoryGraph(String key) {
+    memoryGraphsInUse.remove(key);
+  }
+
+  /** Open handles keep reclaimed files on the disk, so they go with the last snapshot. */
+  synchronized void snapshotClosed() {
+    if (--openSnapshots == 0) {
+      for (GraphFolder folder : foldersInUse) {
+        folder.closeHandle();
+      }
+      foldersInUse.clear();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.lakegraph.store;
+
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.store.disk.Folders;
+import io.lakegraph.store.disk.Locks;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a warehouse. Its graphs can be read until it is closed, whatever writers do in the
+ * meantime. Graph names are matched without regard to case.
+ */
+public final class WarehouseSnapshot implements AutoCloseable {
+  private final Warehouse warehouse;
+  private final Manifest manifest;
+  private final Map<String, String> entries;
+  private final Map<String, GraphSnapshot> graphs = new TreeMap<>();
+  private final Locks.@Nullable Hold pin;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  WarehouseSnapshot(
+      Warehouse warehouse,
+      Manifest manifest,
+      Map<String, GraphSnapshot> memoryGraphs,
+      Locks.@Nullable Hold pin) {
+    this.warehouse = warehouse;
+    this.manifest = manifest;
+    this.pin = pin;
+    this.entries = new TreeMap<>(manifest.entries());
+    for (Map.Entry<String, StoredGraph> stored : manifest.graphs().entrySet()) {
+      graphs.put(stored.getKey(), stored.getValue().graph());
+    }
+    graphs.putAll(memoryGraphs);
+  }
+
+  /** The catalog's texts, in order of their keys. */
+  public Map<String, String> entries() {
+    return Collections.unmodifiableMap(entries);
+  }
+
+  /** As they were spelt when the graphs were created, in alphabetical order. */
+  public Set<String> graphNames() {
+    Set<String> names = new LinkedHashSet<>();
+    for (GraphSnapshot graph : graphs.values()) {
+      names.add(graph.name());
+    }
+    return names;
+  }
+
+  public @Nullable GraphSnapshot graph(String name) {
+    return graphs.get(Warehouse.key(name));
+  }
+
+  /** The bytes in a graph's folder now; 0 for a graph in memory. */
+  public long sizeOnDisk(String name) {
+    StoredGraph stored = manifest.graphs().get(Warehouse.key(name));
+    GraphSnapshot graph = graph(name);
+    return stored == null || graph == null || !graph.persistent()
+        ? 0
+        : Folders.size(stored.folder().path());
+  }
+
+  Manifest manifest() {
+    return manifest;
+  }
+
+  /** For a transaction, which sees its own changes. Null removes. */
+  void setEntry(String key, @Nullable String text) {
+    set(entries, key, text);
+  }
+
+  void setGraph(String key, @Nullable GraphSnapshot graph) {
+    set(graphs, key, graph);
+  }
+
+  static <T> void set(Map<String, T> map, String key, @Nullable T value) {
+    if (value == null) {
+      map.remove(key);
+    } else {
+      map.put(key, value);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      warehouse.snapshotClosed();
+      if (pin != null) {
+        pin.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package io.lakegraph.store.disk;
+
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.store.format.ByteReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.ChecksumType;
+import org.rocksdb.CompressionType;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.LiveFileMetaData;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.SstFileWriter;
+import org.rocksdb.Status;
+
+/**
+ * One graph's RocksDB database, opened to read or to write. Its SST files are ingested whole, hold
+ * one segment each and never overlap, so RocksDB compacts nothing and a segment is reclaimed by
+ * dropping its files.
+ */
+final class Database implements AutoCloseable {
+  /** The newest table format that the RocksDB inside Apache Spark reads. */
+  private static final int TABLE_FORMAT_VERSION = 5;
+
+  private static final int WRITER_OPEN_FILES = 20;
+
+  private final Path folder;
+  private final Options options;
+  private final RocksDB rocks;
+
+  private Database(Path folder, Options options, boolean toWrite) {
+    this.folder = folder;
+    this.options = options;
+    try {
+      rocks =
+          toWrite
+              ? RocksDB.open(options, folder.toString())
+              : RocksDB.openReadOnly(options, folder.toString());
+    } catch (RocksDBException e) {
+      options.close();
+      throw failure("open", folder, e);
+    }
+  }
+
+  /** Opens every file at once, so that nothing a writer deletes later is missed. */
+  static Database openToRead(Path folder) {
+    RocksLibrary.load();
+    return new Database(folder, options().setMaxOpenFiles(-1), false);
+  }
+
+  static Database openToWrite(Path folder, boolean mayBeNew) {
+    RocksLibrary.load();
+    return new Database(
+        folder, options().setMaxOpenFiles(WRITER_OPEN_FILES).setCreateIfMissing(mayBeNew), true);
+  }
+
+  private static Options options() {
+    BlockBasedTableConfig tables =
+        new BlockBasedTableConfig()
+            .setFormatVersion(TABLE_FORMAT_VERSION)
+            .setChecksumType(ChecksumType.kCRC32c)
+            .setNoBlockCache(true);
+    return new Options()
+        .setTableFormatConfig(tables)
+        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setDisableAutoCompactions(true)
+        .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
+        .setKeepLogFileNum(1)
+        .setAllowFAllocate(false)
+        .setMaxFileOpeningThreads(1)
+        .setSkipStatsUpdateOnDbOpen(true)
+        .setStatsDumpPeriodSec(0)
+        .setStatsPersistPeriodSec(0);
+  }
+
+  /** Writes a durable SST file. The blocks come in key order. */
+  static void writeFile(Path file, List<Block> blocks, Function<Block, byte[]> encoder) {
+    RocksLibrary.load();
+    try (Options options = options();
+        EnvOptions environment = new EnvOptions();
+        SstFileWriter writer = new SstFileWriter(environment, options)) {
+      writer.open(file.toString());
+      for (Block block : blocks) {
+        writer.put(block.key(), encoder.apply(block));
+      }
+      writer.finish();
+    } catch (RocksDBException e) {
+      throw failure("write", file, e);
+    }
+  }
+
+  void ingest(List<String> files) {
+    try (IngestExternalFileOptions moving = new IngestExternalFileOptions().setMoveFiles(true)) {
+      rocks.ingestExternalFile(files, moving);
+    } catch (RocksDBException e) {
+      throw failure("write", folder, e);
+    }
+  }
+
+  /** Drops the files of all other segments. */
+  void keepOnly(Set<Long> segments) {
+    List<byte[]> ranges = new ArrayList<>();
+    for (LiveFileMetaData file : rocks.getLiveFilesMetaData()) {
+      if (!segments.contains(Block.segmentOf(file.smallestKey()))) {
+        ranges.add(file.smallestKey());
+        ranges.add(file.largestKey());
+      }
+    }
+    try {
+      if (!ranges.isEmpty()) {
+        rocks.deleteFilesInRanges(rocks.getDefaultColumnFamily(), ranges, true);
+      }
+    } catch (RocksDBException e) {
+      throw failure("write", folder, e);
+    }
+  }
+
+  /** A block's checked contents. */
+  ByteReader read(Block block) {
+    try {
+      byte[] key = block.key();
+      byte[] value = rocks.get(key);
+      if (value == null || !ByteReader.isSealed(key, value)) {
+        String fault = value == null ? " is missing" : " fails its checksum";
+        throw damaged(folder, "block " + HexFormat.of().formatHex(key) + fault);
+      }
+      return new ByteReader(value, 0);
+    } catch (RocksDBException e) {
+      throw failure("read", folder, e);
+    }
+  }
+
+  private static LakegraphException failure(String action, Path path, RocksDBException cause) {
+    Status status = cause.getStatus();
+    boolean outside = status != null && status.getCode() == Status.Code.IOError;
+    return outside
+        ? LakegraphException.io(action + " " + path, cause)
+        : damaged(path, String.valueOf(cause.getMessage())).causedBy(cause);
+  }
+
+  private static LakegraphException damaged(Path path, String detail) {
+    return new LakegraphException(
+        ErrorCode.WAREHOUSE_CORRUPT,
+        "the graph data in " + path + " is damaged: " + detail,
+        "Restore the warehouse from a copy, or DROP the graph and load it again.");
+  }
+
+  @Override
+  public void close() {
+    rocks.close();
+    options.close();
+  }
+}
