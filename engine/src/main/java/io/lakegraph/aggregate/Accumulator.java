@@ -50,6 +50,11 @@ public abstract class Accumulator {
     };
   }
 
+  /** How many of the first inputs must not be NULL for a row to count. */
+  public final int requiredInputs() {
+    return requiredInputs;
+  }
+
   /** Makes room for the groups below this number. */
   public final void reserve(int groups) {
     if (groups > capacity) {

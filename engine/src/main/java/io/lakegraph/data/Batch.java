@@ -51,6 +51,11 @@ public final class Batch {
     return columns[index];
   }
 
+  /** The columns from one position up to, but not including, another. */
+  public Vector[] columns(int from, int to) {
+    return Arrays.copyOfRange(columns, from, to);
+  }
+
   /** One row, boxed. */
   public List<@Nullable Object> row(int row) {
     List<@Nullable Object> values = new ArrayList<>(columns.length);

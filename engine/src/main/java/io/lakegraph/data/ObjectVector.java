@@ -3,11 +3,14 @@ package io.lakegraph.data;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decimals, arrays, maps, rows and paths, kept boxed. */
 public final class ObjectVector extends Vector {
-  private static final long TYPICAL_VALUE_BYTES = 64;
+  private static final long REFERENCE_BYTES = 4;
+  private static final long OBJECT_BYTES = 32;
 
   private final @Nullable Object[] values;
 
@@ -47,6 +50,30 @@ public final class ObjectVector extends Vector {
 
   @Override
   public long estimatedBytes() {
-    return TYPICAL_VALUE_BYTES * size();
+    long total = 0;
+    for (int row = 0; row < size(); row++) {
+      total += isNull(row) ? REFERENCE_BYTES : bytesOf(values[row]);
+    }
+    return total;
+  }
+
+  private static long bytesOf(@Nullable Object value) {
+    long total = REFERENCE_BYTES + OBJECT_BYTES;
+    if (value instanceof List<?> list) {
+      for (Object element : list) {
+        total += bytesOf(element);
+      }
+    } else if (value instanceof Map<?, ?> map) {
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        total += OBJECT_BYTES + bytesOf(entry.getKey()) + bytesOf(entry.getValue());
+      }
+    } else if (value instanceof GraphPath path) {
+      total += 2 * total * (path.edges().size() + 2);
+    } else if (value instanceof String text) {
+      total += text.length();
+    } else if (value instanceof byte[] bytes) {
+      total += bytes.length;
+    }
+    return total;
   }
 }

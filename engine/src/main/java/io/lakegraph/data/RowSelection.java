@@ -63,6 +63,10 @@ public final class RowSelection {
     return rows == null ? batch : batch.gather(rows, count);
   }
 
+  public Vector of(Vector column) {
+    return rows == null ? column : column.gather(rows, count);
+  }
+
   public Vector[] of(Vector[] columns) {
     if (rows == null) {
       return columns;

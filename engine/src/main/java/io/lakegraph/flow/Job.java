@@ -3,11 +3,6 @@ package io.lakegraph.flow;
 import io.lakegraph.data.Batch;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -15,14 +10,6 @@ import java.util.function.IntConsumer;
 /** What one statement runs with: threads, batch size, memory, progress and cancellation. */
 public final class Job {
   public static final int DEFAULT_BATCH_ROWS = 2048;
-
-  private static final ExecutorService HELPERS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "lakegraph-worker");
-            thread.setDaemon(true);
-            return thread;
-          });
 
   private final int threads;
   private final int batchRows;
@@ -34,6 +21,12 @@ public final class Job {
   @FunctionalInterface
   public interface MorselReader {
     boolean read(int morsel, Worker worker, BatchConsumer out);
+  }
+
+  /** Makes the batch of some consecutive rows. */
+  @FunctionalInterface
+  public interface RangeReader {
+    Batch read(int from, int count);
   }
 
   /** One numbered piece of work. Calls with the same worker index never overlap. */
@@ -119,6 +112,7 @@ public final class Job {
               checkCancelled();
               worker.startMorsel(morsel);
               if (!reader.read(morsel, worker, guarded)) {
+                next.set(count);
                 break;
               }
               step.advance();
@@ -126,6 +120,17 @@ public final class Job {
             consumer.finish();
           });
     };
+  }
+
+  /** A flow over rows that are numbered from 0 and made a batch at a time, on demand. */
+  public Flow ranges(String activity, int rows, RangeReader reader) {
+    return morsels(
+        activity,
+        (int) ((rows + (long) batchRows - 1) / batchRows),
+        (morsel, worker, out) -> {
+          int from = morsel * batchRows;
+          return out.accept(reader.read(from, Math.min(batchRows, rows - from)));
+        });
   }
 
   /** Gives a batch of any size to a consumer in pieces of {@link #batchRows()}. */
@@ -156,13 +161,7 @@ public final class Job {
             cancel();
           }
         };
-    List<CompletableFuture<Void>> others = new ArrayList<>();
-    for (int i = 1; i < workers; i++) {
-      int workerIndex = i;
-      others.add(CompletableFuture.runAsync(() -> guarded.accept(workerIndex), HELPERS));
-    }
-    guarded.accept(0);
-    others.forEach(CompletableFuture::join);
+    Helpers.runWith(workers - 1, guarded);
     if (failure.get() instanceof RuntimeException e) {
       throw e;
     }

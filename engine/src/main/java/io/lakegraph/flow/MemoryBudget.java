@@ -8,6 +8,7 @@ public final class MemoryBudget {
   private final long limitBytes;
   private final Path spillFolder;
   private final AtomicLong reserved = new AtomicLong();
+  private final AtomicLong spilled = new AtomicLong();
 
   public MemoryBudget(long limitBytes, Path spillFolder) {
     this.limitBytes = limitBytes;
@@ -35,6 +36,24 @@ public final class MemoryBudget {
     }
     release(bytes);
     return false;
+  }
+
+  /** Reserves the bytes even if they do not fit. */
+  public void reserve(long bytes) {
+    reserved.addAndGet(bytes);
+  }
+
+  public long reservedBytes() {
+    return reserved.get();
+  }
+
+  public void countSpilled(long bytes) {
+    spilled.addAndGet(bytes);
+  }
+
+  /** How much has been written to spill files so far. */
+  public long spilledBytes() {
+    return spilled.get();
   }
 
   public void release(long bytes) {

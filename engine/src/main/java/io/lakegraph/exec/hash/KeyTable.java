@@ -12,7 +12,9 @@ public abstract class KeyTable {
   /** What {@link #find} gives for a key that was never added. */
   public static final int ABSENT = -1;
 
-  private static final int MOST_KEYS = 1 << 27;
+  /** A table with this many keys should get no more batches. */
+  public static final int MOST_KEYS = 1 << 27;
+
   private static final long MOST_TEXT_BYTES = 1 << 30;
 
   /** The best table for keys of these types, of which there is at least one. */

@@ -1,0 +1,33 @@
+package io.lakegraph.exec;
+
+import io.lakegraph.exec.spill.RowStore;
+import io.lakegraph.exec.spill.Workspace;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Worker;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs its input once, when first asked, and gives the same rows to every use. */
+final class SharedFlow implements Flow {
+  private final Flow input;
+  private final Workspace workspace;
+  private @Nullable RowStore rows;
+
+  SharedFlow(Flow input, Workspace workspace) {
+    this.input = input;
+    this.workspace = workspace;
+  }
+
+  @Override
+  public void run(Function<Worker, BatchConsumer> consumers) {
+    rows().flow("reading a shared result").run(consumers);
+  }
+
+  private synchronized RowStore rows() {
+    if (rows == null) {
+      rows = RowStore.of(input, workspace);
+    }
+    return rows;
+  }
+}
