@@ -13,6 +13,9 @@ public final class Decimals {
 
   /** The number rounded half up to the type's scale, or null if it has too many digits. */
   public static @Nullable BigDecimal fit(BigDecimal number, Type type) {
+    if (number.scale() == type.scale()) {
+      return number.precision() > type.precision() ? null : number;
+    }
     int allowed = type.precision() - type.scale();
     if (number.signum() == 0 || wholeDigits(number) < -type.scale()) {
       return BigDecimal.valueOf(0, type.scale());

@@ -1,18 +1,24 @@
 package io.lakegraph.expr;
 
 import io.lakegraph.data.BytesVector;
+import io.lakegraph.data.Decimals;
 import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.Kind;
 import io.lakegraph.data.LongVector;
+import io.lakegraph.data.ObjectVector;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
 import io.lakegraph.data.VectorBuilder;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Converts whole vectors: the common cases in primitive loops, the rest by {@link ValueCasts}. */
 final class VectorCasts {
   private static final int LONGEST_INTEGER_TEXT = 20;
   private static final int SAFE_LONG_DIGITS = 18;
+
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   private VectorCasts() {}
 
@@ -35,8 +41,17 @@ final class VectorCasts {
         case INT -> narrow(longs, type);
         case DOUBLE -> integersToDoubles(longs);
         case VARCHAR -> integersToText(longs);
+        case DECIMAL -> integersToDecimals(longs, type);
         default -> null;
       };
+    }
+    if (source instanceof LongVector longs
+        && from.kind() == Kind.TIMESTAMP
+        && type.kind() == Kind.DATE
+        && mode != Cast.Mode.ASSIGN) {
+      long[] days = new long[source.size()];
+      Arrays.setAll(days, row -> Math.floorDiv(longs.values()[row], MICROS_PER_DAY));
+      return new LongVector(type, days, days.length, source.nulls());
     }
     if (source instanceof DoubleVector doubles && type.isInteger()) {
       return narrow(doublesToIntegers(doubles, mode != Cast.Mode.ASSIGN), type);
@@ -108,6 +123,17 @@ final class VectorCasts {
       }
     }
     return new LongVector(Type.BIGINT, longs, longs.length, source.nulls());
+  }
+
+  private static @Nullable Vector integersToDecimals(LongVector source, Type type) {
+    if (Decimals.wholeDigits(source.type()) > Decimals.wholeDigits(type)) {
+      return null;
+    }
+    Object[] decimals = new Object[source.size()];
+    for (int row = 0; row < decimals.length; row++) {
+      decimals[row] = BigDecimal.valueOf(source.values()[row]).setScale(type.scale());
+    }
+    return new ObjectVector(type, decimals, decimals.length, source.nulls());
   }
 
   private static Vector integersToText(LongVector source) {

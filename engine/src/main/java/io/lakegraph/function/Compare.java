@@ -1,6 +1,7 @@
 package io.lakegraph.function;
 
 import io.lakegraph.data.BytesVector;
+import io.lakegraph.data.DoubleOrder;
 import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.ValueOrder;
@@ -30,7 +31,7 @@ final class Compare extends Condition {
     }
     if (arguments[0] instanceof DoubleVector left) {
       double[] right = ((DoubleVector) arguments[1]).values();
-      return rightIsConstant && !Double.isNaN(right[0])
+      return rightIsConstant
           ? doublesWithConstant(left.values(), right[0], rows, count, out)
           : doubles(left.values(), right, rows, count, out);
     }
@@ -85,11 +86,11 @@ final class Compare extends Condition {
 
   private int doublesWithConstant(
       double[] values, double constant, int[] rows, int count, int[] out) {
-    long bound = ordered(constant);
+    long bound = DoubleOrder.encode(constant);
     int kept = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
-      long value = ordered(values[row]);
+      long value = DoubleOrder.encode(values[row]);
       out[kept] = row;
       kept += comparison.accepts(isLess(bound, value) - isLess(value, bound));
     }
@@ -100,30 +101,25 @@ final class Compare extends Condition {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
-      long one = ordered(left[row]);
-      long other = ordered(right[row]);
+      long one = DoubleOrder.encode(left[row]);
+      long other = DoubleOrder.encode(right[row]);
       out[kept] = row;
       kept += comparison.accepts(isLess(other, one) - isLess(one, other));
     }
     return kept;
   }
 
-  /** A long that sorts as {@link ValueOrder#compareDoubles} does; adding 0.0 merges the zeros. */
-  private static long ordered(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0);
-    return bits ^ ((bits >> 63) >>> 1);
-  }
-
   private int bytes(BytesVector left, BytesVector right, int[] rows, int count, int[] out) {
-    boolean lengthsDecide = comparison.isEquality();
-    int[] leftLengths = left.lengths();
-    int[] rightLengths = right.lengths();
+    long constantHead = rightIsConstant ? Utf8.head(right, 0) : 0;
     int kept = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
-      boolean differ = lengthsDecide && leftLengths[row] != rightLengths[row];
+      long one = Utf8.head(left, row);
+      long other = rightIsConstant ? constantHead : Utf8.head(right, row);
+      int order =
+          one == other ? left.compare(row, right, row) : isLess(other, one) - isLess(one, other);
       out[kept] = row;
-      kept += comparison.accepts(differ ? 1 : left.compare(row, right, row));
+      kept += comparison.accepts(order);
     }
     return kept;
   }

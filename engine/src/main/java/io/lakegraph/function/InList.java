@@ -1,6 +1,5 @@
 package io.lakegraph.function;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.data.Boxing;
@@ -27,7 +26,10 @@ import java.util.Set;
 /** IN with a list. Its literals are looked up in a set; other items become equalities. */
 final class InList extends Condition {
   private final List<Object> items = new ArrayList<>();
-  private final LongOpenHashSet longs = new LongOpenHashSet();
+
+  /** The items, or the heads of texts, which turn most rows away before they are hashed. */
+  private final LongOpenHashSet longs = new LongOpenHashSet(32);
+
   private final Set<ByteBuffer> texts = new HashSet<>();
 
   private InList(Call call) {
@@ -35,10 +37,11 @@ final class InList extends Condition {
       Object value = requireNonNull(((Literal) item).value());
       switch (item.type().layout()) {
         case LONG -> longs.add(Boxing.unbox(value));
-        case BYTES ->
-            texts.add(
-                ByteBuffer.wrap(
-                    value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value));
+        case BYTES -> {
+          BytesVector text = (BytesVector) Vector.constant(item.type(), value, 1);
+          longs.add(Utf8.head(text, 0));
+          texts.add(view(text, 0));
+        }
         case DOUBLE, OBJECT -> items.add(value);
       }
     }
@@ -87,12 +90,16 @@ final class InList extends Condition {
     return kept;
   }
 
+  private static ByteBuffer view(BytesVector text, int row) {
+    return ByteBuffer.wrap(text.bytes(), text.starts()[row], text.lengths()[row]);
+  }
+
   private boolean contains(Vector tested, int row) {
     if (tested instanceof LongVector vector) {
       return longs.contains(vector.values()[row]);
     }
     if (tested instanceof BytesVector text) {
-      return texts.contains(ByteBuffer.wrap(text.bytes(), text.starts()[row], text.lengths()[row]));
+      return longs.contains(Utf8.head(text, row)) && texts.contains(view(text, row));
     }
     return Collections.binarySearch(items, tested.get(row), ValueOrder::compare) >= 0;
   }

@@ -15,6 +15,13 @@ final class Rounding {
   /** Past this, no double has a digit left to change or to keep. */
   private static final int MOST_DIGITS = 400;
 
+  private static final double[] POWERS_OF_TEN = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+
+  /** Below this magnitude, scaling errs by less than the margin, so only near ties need digits. */
+  private static final double SAFE_MAGNITUDE = 1e11;
+
+  private static final double SAFE_MARGIN = 1e-3;
+
   private Rounding() {}
 
   static Expr resolve(Invocation call, RoundingMode mode) {
@@ -75,6 +82,13 @@ final class Rounding {
     double value = row.floating(0);
     if (!Double.isFinite(value)) {
       return value;
+    }
+    if (type.kind() == Kind.DOUBLE && digits >= 0 && digits < POWERS_OF_TEN.length) {
+      double scaled = value * POWERS_OF_TEN[digits];
+      double whole = toWhole(scaled - SAFE_MARGIN, mode);
+      if (Math.abs(scaled) < SAFE_MAGNITUDE && whole == toWhole(scaled + SAFE_MARGIN, mode)) {
+        return whole / POWERS_OF_TEN[digits];
+      }
     }
     BigDecimal rounded = new BigDecimal(ValueText.format(type, value)).setScale(digits, mode);
     double result = type.kind() == Kind.FLOAT ? rounded.floatValue() : rounded.doubleValue();

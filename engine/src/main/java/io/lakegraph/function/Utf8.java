@@ -6,6 +6,9 @@ import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
 import io.lakegraph.data.VectorBuilder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -13,7 +16,26 @@ import java.util.Locale;
 final class Utf8 {
   private static final int ASCII_CASE_BIT = 0x20;
 
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private Utf8() {}
+
+  /** The first eight bytes as a long. Where two heads differ, they sort as their values do. */
+  static long head(BytesVector vector, int row) {
+    byte[] bytes = vector.bytes();
+    int start = vector.starts()[row];
+    int length = Math.min(Long.BYTES, vector.lengths()[row]);
+    long head = 0;
+    if (start <= bytes.length - Long.BYTES && length > 0) {
+      head = (long) LONGS.get(bytes, start) & (-1L << (Long.SIZE - Byte.SIZE * length));
+    } else {
+      for (int i = 0; i < length; i++) {
+        head |= (bytes[start + i] & 0xFFL) << (Long.SIZE - Byte.SIZE * (i + 1));
+      }
+    }
+    return head ^ Long.MIN_VALUE;
+  }
 
   static boolean isContinuation(byte value) {
     return (value & 0xC0) == 0x80;

@@ -11,11 +11,13 @@ import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.IntPredicate;
@@ -90,7 +92,9 @@ class EvaluatorTest {
             2.0,
             Double.POSITIVE_INFINITY,
             Double.NaN));
-    checkComparisons(Type.VARCHAR, List.of("", "a", "aa", "b", "é", "😀"));
+    checkComparisons(
+        Type.VARCHAR,
+        List.of("", "\0", "a", "a\0", "aa", "abcdefgh", "abcdefgh0", "abcdefgh1", "b", "é", "😀"));
   }
 
   private static void checkComparisons(Type type, List<?> ascending) {
@@ -144,6 +148,32 @@ class EvaluatorTest {
     } else {
       assertThatThrownBy(run::get).hasMessageContaining(shown + " overflows BIGINT");
     }
+  }
+
+  @Test
+  void doublesRoundAsTheirPrintedDigitsDo() {
+    Symbol value = new Symbol("value", Type.DOUBLE);
+    List<Double> values = new ArrayList<>();
+    Random random = new Random(3);
+    for (int i = 0; i < 5_000; i++) {
+      long digits = random.nextLong() >> random.nextInt(10, 60);
+      values.add(BigDecimal.valueOf(digits, random.nextInt(8)).doubleValue());
+    }
+    Map.of("round", RoundingMode.HALF_UP, "trunc", RoundingMode.DOWN)
+        .forEach(
+            (name, mode) -> {
+              for (int digits = -1; digits < 7; digits++) {
+                int scale = digits;
+                Expr rounded = call(name, value, Literal.of(digits));
+                assertThat(evaluate(rounded, List.of(value), Vector.of(Type.DOUBLE, values)))
+                    .isEqualTo(
+                        values.stream()
+                            .map(
+                                exact ->
+                                    BigDecimal.valueOf(exact).setScale(scale, mode).doubleValue())
+                            .toList());
+              }
+            });
   }
 
   @Test
