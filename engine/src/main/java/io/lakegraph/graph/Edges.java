@@ -83,6 +83,15 @@ public final class Edges {
     };
   }
 
+  /** Whether {@link #adjacency} would return without building anything. */
+  public boolean hasAdjacency(Direction direction) {
+    return switch (direction) {
+      case OUT -> outgoing.isKnown();
+      case IN -> incoming.isKnown();
+      case BOTH -> undirected.isKnown();
+    };
+  }
+
   /** The first call makes a pass over the edges' ends; it builds no adjacency. */
   public Statistics statistics() {
     return statistics.get();

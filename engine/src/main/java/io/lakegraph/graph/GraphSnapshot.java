@@ -2,6 +2,7 @@ package io.lakegraph.graph;
 
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueText;
 import io.lakegraph.data.Vector;
 import io.lakegraph.graph.table.IdSpace;
 import io.lakegraph.graph.table.Ints;
@@ -229,6 +230,19 @@ public final class GraphSnapshot {
 
   public int target(long edge) {
     return edges.get(edgeLabel(edge)).targets()[edgeOrdinal(edge)];
+  }
+
+  /** An edge as an error names it: "(1)-[:road]->(2)". */
+  public String describeEdge(long edge) {
+    Edges ofLabel = edges.get(edgeLabel(edge));
+    int[] ordinal = {edgeOrdinal(edge)};
+    Vector source = ofLabel.column(ofLabel.label().sourceColumn(), ordinal, 1);
+    Vector target = ofLabel.column(ofLabel.label().targetColumn(), ordinal, 1);
+    return "(%s)-[:%s]->(%s)"
+        .formatted(
+            ValueText.describe(source.type(), source.get(0)),
+            ofLabel.label().name(),
+            ValueText.describe(target.type(), target.get(0)));
   }
 
   /** One of a label's columns, ends included; NULL for a NULL reference or another label's. */

@@ -17,6 +17,10 @@ public final class Lazy<T> {
     return known != null ? known : compute();
   }
 
+  public boolean isKnown() {
+    return value != null;
+  }
+
   private synchronized T compute() {
     T known = value;
     if (known == null) {

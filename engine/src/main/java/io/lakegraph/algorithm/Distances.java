@@ -1,0 +1,131 @@
+package io.lakegraph.algorithm;
+
+import static io.lakegraph.algorithm.Parameter.DIRECTION;
+import static io.lakegraph.algorithm.Parameter.EDGE_LABEL;
+import static io.lakegraph.algorithm.Parameter.SOURCE;
+import static io.lakegraph.algorithm.Parameter.SOURCE_LABEL;
+import static io.lakegraph.algorithm.Parameter.VERTEX_LABEL;
+import static io.lakegraph.algorithm.Parameter.WEIGHT;
+
+import io.lakegraph.algorithm.Computation.Column;
+import io.lakegraph.algorithm.Parameter.Form;
+import io.lakegraph.algorithm.Subgraph.Numbering;
+import io.lakegraph.algorithm.kernel.Csr;
+import io.lakegraph.algorithm.kernel.HopDistances;
+import io.lakegraph.algorithm.kernel.ShortestPathTree;
+import io.lakegraph.algorithm.kernel.WeightedDistances;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.flow.Flow;
+import java.util.Arrays;
+
+/** The calls that measure from a source. A vertex that is not reached has no row. */
+final class Distances {
+  private static final Parameter HOPS = Parameter.optional("k", Form.COUNT, 1L);
+  private static final Parameter TARGET = Parameter.optional("target", Form.ID, null);
+  private static final Parameter TARGET_LABEL =
+      Parameter.optional("target_label", Form.LABELS, null);
+
+  private Distances() {}
+
+  static Algorithm fromSource() {
+    return Algorithm.of(
+        selection ->
+            new Computation(
+                Numbering.STORED,
+                graph -> graph.isWeighted() ? weightRows(graph) : hopRows(graph, Integer.MAX_VALUE),
+                Column.ID,
+                distanceColumn(selection)),
+        SOURCE,
+        EDGE_LABEL,
+        VERTEX_LABEL,
+        WEIGHT,
+        DIRECTION,
+        SOURCE_LABEL);
+  }
+
+  static Algorithm withinHops() {
+    return Algorithm.of(
+        selection ->
+            new Computation(
+                Numbering.STORED,
+                graph -> hopRows(graph, graph.arguments().count(HOPS)),
+                Column.ID,
+                Column.of("k", Type.INT)),
+        SOURCE,
+        HOPS,
+        DIRECTION,
+        SOURCE_LABEL);
+  }
+
+  static Algorithm shortestPath() {
+    return Algorithm.of(
+        selection ->
+            new Computation(
+                Numbering.DENSE,
+                Distances::pathRows,
+                Column.ID,
+                distanceColumn(selection),
+                Column.of("path", Type.array(new VertexIds(selection).type()))),
+        SOURCE,
+        TARGET,
+        WEIGHT,
+        DIRECTION,
+        SOURCE_LABEL,
+        TARGET_LABEL);
+  }
+
+  private static Column distanceColumn(Selection selection) {
+    return Column.of("distance", selection.arguments().has(WEIGHT) ? Type.DOUBLE : Type.BIGINT);
+  }
+
+  private static Flow hopRows(Subgraph graph, int limit) {
+    int source = graph.source();
+    int[] hops =
+        HopDistances.from(graph.forward(), graph.backwardIfFree(), source, limit, graph.job());
+    return VertexRows.where(
+        graph, vertex -> hops[vertex] != HopDistances.UNREACHED, VertexRows.integers(hops));
+  }
+
+  private static Flow weightRows(Subgraph graph) {
+    double[] distances = measure(graph, graph.forward(), graph.source());
+    return VertexRows.where(
+        graph,
+        vertex -> Double.isFinite(distances[vertex]),
+        VertexRows.doubles(vertex -> distances[vertex]));
+  }
+
+  /** By weight if the call has one, otherwise by hops; infinite where not reached. */
+  static double[] measure(Subgraph graph, Csr edges, int source) {
+    if (graph.isWeighted()) {
+      return WeightedDistances.from(edges, source, graph.job());
+    }
+    int[] hops =
+        HopDistances.from(edges, graph.backwardIfFree(), source, Integer.MAX_VALUE, graph.job());
+    double[] distances = new double[hops.length];
+    Arrays.setAll(
+        distances,
+        vertex -> hops[vertex] == HopDistances.UNREACHED ? Double.POSITIVE_INFINITY : hops[vertex]);
+    return distances;
+  }
+
+  private static Flow pathRows(Subgraph graph) {
+    int source = graph.source();
+    int target = graph.arguments().has(TARGET) ? graph.find(TARGET, TARGET_LABEL) : -1;
+    Csr edges = graph.forward();
+    double[] distances = measure(graph, edges, source);
+    ShortestPathTree tree =
+        new ShortestPathTree(edges, source, distances, graph.ranks(), graph.job());
+    Type idType = graph.ids().type();
+    Vector ids = graph.ids().of(graph.members(), graph.size(), idType);
+    return VertexRows.where(
+        graph,
+        vertex -> Double.isFinite(distances[vertex]) && (target < 0 || vertex == target),
+        graph.isWeighted()
+            ? VertexRows.doubles(vertex -> distances[vertex])
+            : VertexRows.longs(vertex -> (long) distances[vertex]),
+        VertexRows.boxed(
+            Type.array(idType),
+            vertex -> Arrays.stream(tree.pathTo(vertex)).mapToObj(ids::get).toList()));
+  }
+}

@@ -1,0 +1,159 @@
+package io.lakegraph.algorithm;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.data.BytesVector;
+import io.lakegraph.data.LongVector;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueOrder;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.expr.Literal;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.graph.table.Ints;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntComparator;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Goes between the numbers that vertices have in the graph and the ids that users know. */
+final class VertexIds {
+  private final Selection selection;
+  private final GraphSnapshot graph;
+
+  /** The id types of the chosen labels, with INT counted as BIGINT if both occur. */
+  private final List<Type> types;
+
+  VertexIds(Selection selection) {
+    this.selection = selection;
+    graph = selection.graph();
+    Set<Type> distinct = new LinkedHashSet<>();
+    for (int label : selection.vertexLabels()) {
+      distinct.add(label(label).idType());
+    }
+    if (distinct.contains(Type.BIGINT)) {
+      distinct.remove(Type.INT);
+    }
+    types = List.copyOf(distinct);
+  }
+
+  /** The type that shows every id: text if the labels disagree. */
+  Type type() {
+    return types.size() == 1 ? types.get(0) : Type.VARCHAR;
+  }
+
+  /** The ids in their own {@link #type()} or as VARCHAR. */
+  Vector of(int[] numbers, int count, Type shown) {
+    List<Vector> byType = new ArrayList<>();
+    for (Type type : types) {
+      Vector ids = graph.vertexIds(type, numbers, count);
+      byType.add(type.equals(shown) ? ids : Casts.convert(ids, shown, Cast.Mode.EXPLICIT, ""));
+    }
+    if (byType.size() == 1) {
+      return byType.get(0);
+    }
+    VectorBuilder merged = new VectorBuilder(shown, count);
+    for (int row = 0; row < count; row++) {
+      int part = 0;
+      while (byType.get(part).isNull(row)) {
+        part++;
+      }
+      merged.addFrom(byType.get(part), row);
+    }
+    return merged.build();
+  }
+
+  Vector labelsOf(int[] numbers, int count) {
+    int[] labels = new int[count];
+    Arrays.setAll(labels, row -> graph.labelOf(numbers[row]));
+    List<String> names = graph.schema().vertices().stream().map(Label::name).toList();
+    return Vector.of(Type.VARCHAR, names).gather(labels, count);
+  }
+
+  /** Orders the positions of some vertices by their ids as shown in a type, then by label. */
+  IntComparator order(int[] numbers, Type shown) {
+    IntComparator byId = order(of(numbers, numbers.length, shown));
+    return (one, other) -> {
+      int order = byId.compare(one, other);
+      return order != 0 ? order : labelName(numbers[one]).compareTo(labelName(numbers[other]));
+    };
+  }
+
+  private static IntComparator order(Vector ids) {
+    if (ids instanceof LongVector longs) {
+      return (one, other) -> Long.compare(longs.values()[one], longs.values()[other]);
+    }
+    if (ids instanceof BytesVector bytes) {
+      return (one, other) -> bytes.compare(one, bytes, other);
+    }
+    return (one, other) -> ValueOrder.compare(ids.get(one), ids.get(other));
+  }
+
+  /** The positions of some vertices, sorted by id, then label. */
+  int[] sorted(int[] numbers) {
+    int[] positions = Ints.range(0, numbers.length);
+    if (selection.vertexLabels().size() == 1
+        && of(numbers, numbers.length, type()) instanceof LongVector ids) {
+      LongArrays.radixSortIndirect(positions, ids.values(), 0, positions.length, false);
+    } else {
+      IntArrays.mergeSort(positions, order(numbers, type()));
+    }
+    return positions;
+  }
+
+  /**
+   * The one chosen vertex with an id, which is converted to each label's id type.
+   *
+   * @param narrowing the argument by which a user says which label is meant
+   */
+  int find(Literal id, Parameter narrowing) {
+    String text = ValueText.format(id.type(), requireNonNull(id.value()));
+    List<String> searched = new ArrayList<>();
+    List<String> holders = new ArrayList<>();
+    int found = -1;
+    for (int label : selection.vertexLabels(narrowing)) {
+      searched.add(label(label).name());
+      int vertex = lookup(label, text);
+      if (vertex >= 0) {
+        holders.add(label(label).name());
+        found = vertex;
+      }
+    }
+    if (holders.isEmpty()) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_VALUE,
+          "graph '" + graph.name() + "' has no vertex with the id " + id,
+          "Labels searched: " + (searched.isEmpty() ? "none" : String.join(", ", searched)) + ".");
+    }
+    if (holders.size() > 1) {
+      throw new LakegraphException(
+          ErrorCode.AMBIGUOUS_NAME,
+          "the id " + id + " belongs to vertices of " + String.join(" and ", holders),
+          "Say which, as in " + narrowing.name() + " => '" + holders.get(0) + "'.");
+    }
+    return found;
+  }
+
+  private int lookup(int label, String text) {
+    Object id = ValueText.parseOrNull(label(label).idType(), text);
+    return id == null ? -1 : graph.lookup(label, id);
+  }
+
+  private Label.Vertex label(int number) {
+    return graph.schema().vertices().get(number);
+  }
+
+  private String labelName(int vertex) {
+    return label(graph.labelOf(vertex)).name();
+  }
+}

@@ -1,0 +1,127 @@
+package io.lakegraph.algorithm;
+
+import io.lakegraph.algorithm.kernel.Ranges;
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.DoubleVector;
+import io.lakegraph.data.LongVector;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Job;
+import io.lakegraph.flow.Worker;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+
+/** Turns what a kernel has computed for each vertex into rows: the vertex, then its values. */
+final class VertexRows {
+  private static final int VERTICES_PER_MORSEL = 1 << 15;
+
+  /** One column, for the first {@code count} of some vertices. */
+  @FunctionalInterface
+  interface Values {
+    Vector at(int[] vertices, int count);
+  }
+
+  private VertexRows() {}
+
+  static Flow all(Subgraph graph, Values... columns) {
+    return where(graph, vertex -> true, columns);
+  }
+
+  static Flow where(Subgraph graph, IntPredicate hasRow, Values... columns) {
+    Job job = graph.job();
+    return byRange(
+        graph,
+        VERTICES_PER_MORSEL,
+        (from, to, worker, out) -> {
+          int[] vertices = new int[Math.min(job.batchRows(), to - from)];
+          for (int vertex = from; vertex < to; ) {
+            int count = 0;
+            for (; vertex < to && count < vertices.length; vertex++) {
+              vertices[count] = vertex;
+              count += hasRow.test(vertex) ? 1 : 0;
+            }
+            if (!out.accept(batch(vertices, count, columns))) {
+              return false;
+            }
+          }
+          return true;
+        });
+  }
+
+  /** Gives the rows of a range of vertices, and returns false as soon as the consumer does. */
+  @FunctionalInterface
+  interface RangeReader {
+    boolean read(int from, int to, Worker worker, BatchConsumer out);
+  }
+
+  static Flow byRange(Subgraph graph, int length, RangeReader reader) {
+    return graph
+        .job()
+        .morsels(
+            "yielding rows",
+            Ranges.count(graph.size(), length),
+            (morsel, worker, out) -> {
+              int from = morsel * length;
+              return reader.read(from, from + Math.min(length, graph.size() - from), worker, out);
+            });
+  }
+
+  /** Rows for these vertices, in this order. */
+  static Flow of(Subgraph graph, int[] vertices, Values... columns) {
+    Job job = graph.job();
+    Batch rows = batch(vertices, vertices.length, columns);
+    return job.morsels("yielding rows", 1, (morsel, worker, out) -> job.emit(rows, out));
+  }
+
+  static Batch batch(int[] vertices, int count, Values... columns) {
+    Vector[] vectors = new Vector[columns.length + 1];
+    long[] numbers = new long[count];
+    for (int row = 0; row < count; row++) {
+      numbers[row] = vertices[row];
+    }
+    vectors[0] = new LongVector(Type.BIGINT, numbers, count, null);
+    for (int column = 0; column < columns.length; column++) {
+      vectors[column + 1] = columns[column].at(vertices, count);
+    }
+    return new Batch(count, vectors);
+  }
+
+  static Values integers(int[] values) {
+    return longs(vertex -> values[vertex]);
+  }
+
+  static Values longs(IntToLongFunction value) {
+    return (vertices, count) -> {
+      long[] values = new long[count];
+      for (int row = 0; row < count; row++) {
+        values[row] = value.applyAsLong(vertices[row]);
+      }
+      return new LongVector(Type.BIGINT, values, count, null);
+    };
+  }
+
+  static Values doubles(IntToDoubleFunction value) {
+    return (vertices, count) -> {
+      double[] values = new double[count];
+      for (int row = 0; row < count; row++) {
+        values[row] = value.applyAsDouble(vertices[row]);
+      }
+      return new DoubleVector(Type.DOUBLE, values, count, null);
+    };
+  }
+
+  static Values boxed(Type type, IntFunction<Object> value) {
+    return (vertices, count) -> {
+      VectorBuilder values = new VectorBuilder(type, count);
+      for (int row = 0; row < count; row++) {
+        values.add(value.apply(vertices[row]));
+      }
+      return values.build();
+    };
+  }
+}

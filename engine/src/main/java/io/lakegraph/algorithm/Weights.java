@@ -1,0 +1,132 @@
+package io.lakegraph.algorithm;
+
+import io.lakegraph.algorithm.kernel.Ranges;
+import io.lakegraph.data.DoubleVector;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.data.Vector;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.Hints;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.Adjacency;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the property that a call takes as its edges' weight. */
+final class Weights {
+  /** No path's weights can add up to infinity, which stands for "not reached". */
+  private static final double HEAVIEST = 1e290;
+
+  private final GraphSnapshot graph;
+
+  /** By edge label. An edge of a label that has {@link Label#NO_COLUMN} weighs 1. */
+  private final int[] columns;
+
+  /**
+   * Finds the property in each chosen label.
+   *
+   * @param defaultsToFirstProperty GeaFlow's rule, for a call that names no property
+   */
+  Weights(Selection selection, boolean defaultsToFirstProperty) {
+    graph = selection.graph();
+    columns = new int[graph.schema().edges().size()];
+    Arrays.fill(columns, Label.NO_COLUMN);
+    Arguments arguments = selection.arguments();
+    for (int number : selection.edgeLabels()) {
+      Label.Edge label = graph.schema().edges().get(number);
+      if (arguments.has(Parameter.WEIGHT)) {
+        columns[number] = numeric(label, named(label, arguments.text(Parameter.WEIGHT)));
+      } else if (defaultsToFirstProperty) {
+        columns[number] = numeric(label, firstProperty(label));
+      }
+    }
+  }
+
+  private static int named(Label.Edge label, String name) {
+    int column = Field.indexOf(label.columns(), name);
+    if (column < 0) {
+      String closest = Hints.closest(name, Field.names(label.columns()));
+      throw new LakegraphException(
+          ErrorCode.UNKNOWN_NAME,
+          "edge label '" + label.name() + "' has no property '" + name + "'",
+          closest != null
+              ? "Did you mean '" + closest + "'?"
+              : "Name one of its properties as the weight, or leave it out with edge_label.");
+    }
+    return column;
+  }
+
+  private static int firstProperty(Label.Edge label) {
+    List<Integer> keys =
+        List.of(
+            label.sourceColumn(), label.targetColumn(), label.idColumn(), label.timestampColumn());
+    for (int column = 0; column < label.columns().size(); column++) {
+      if (!keys.contains(column)) {
+        return column;
+      }
+    }
+    return Label.NO_COLUMN;
+  }
+
+  private static int numeric(Label.Edge label, int column) {
+    if (column != Label.NO_COLUMN && !label.columns().get(column).type().isNumeric()) {
+      Field field = label.columns().get(column);
+      throw new LakegraphException(
+          ErrorCode.TYPE_MISMATCH,
+          "the weight %s.%s is %s, not a number"
+              .formatted(label.name(), field.name(), field.type()),
+          "Name a numeric property, as in weight => 'km'.");
+    }
+    return column;
+  }
+
+  /** The weight at each position of a label's adjacency. Only chosen edges need a valid one. */
+  double @Nullable [] of(int label, Adjacency adjacency, boolean @Nullable [] chosen, Job job) {
+    if (columns[label] == Label.NO_COLUMN) {
+      return null;
+    }
+    Vector stored = graph.edges(label).column(columns[label]);
+    DoubleVector column = (DoubleVector) Casts.convert(stored, Type.DOUBLE, Cast.Mode.EXPLICIT, "");
+    double[] values = column.values();
+    int[] ordinals = adjacency.ordinals();
+    AtomicBoolean moved = new AtomicBoolean();
+    Ranges.forEach(
+        job,
+        ordinals.length,
+        (from, to, worker) -> {
+          int displacement = 0;
+          for (int at = from; at < to; at++) {
+            int ordinal = ordinals[at];
+            displacement |= ordinal ^ at;
+            boolean valid =
+                values[ordinal] >= 0 && values[ordinal] <= HEAVIEST && !column.isNull(ordinal);
+            if (!valid && (chosen == null || chosen[at])) {
+              throw invalid(label, ordinal, stored);
+            }
+          }
+          if (displacement != 0) {
+            moved.set(true);
+          }
+        });
+    return moved.get() ? column.gather(ordinals, ordinals.length).values() : values;
+  }
+
+  private LakegraphException invalid(int label, int ordinal, Vector stored) {
+
+    return new LakegraphException(
+        ErrorCode.INVALID_VALUE,
+        "the edge %s has the weight %s"
+            .formatted(
+                graph.describeEdge(GraphSnapshot.edgeReference(label, ordinal)),
+                ValueText.describe(stored.type(), stored.get(ordinal))),
+        "A weight is a number from 0 to 1e290. Leave such edges out with edge_filter.");
+  }
+}

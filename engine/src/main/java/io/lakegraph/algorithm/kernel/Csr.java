@@ -1,0 +1,223 @@
+package io.lakegraph.algorithm.kernel;
+
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.Job;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A graph as the kernels see it. The edges of vertex v are the positions from {@code offsets[v]} up
+ * to {@code offsets[v + 1]}, sorted by target. The arrays may be the store's own, and never change.
+ */
+public final class Csr {
+  final int[] offsets;
+  final int[] targets;
+  final double @Nullable [] weights;
+
+  /** With no weights, every edge weighs 1. */
+  public Csr(int[] offsets, int[] targets, double @Nullable [] weights) {
+    this.offsets = offsets;
+    this.targets = targets;
+    this.weights = weights;
+  }
+
+  public static Csr withoutEdges(int size) {
+    return new Csr(new int[size + 1], new int[0], null);
+  }
+
+  public int size() {
+    return offsets.length - 1;
+  }
+
+  public int edgeCount() {
+    return offsets[size()];
+  }
+
+  public int first(int vertex) {
+    return offsets[vertex];
+  }
+
+  public int end(int vertex) {
+    return offsets[vertex + 1];
+  }
+
+  public int degree(int vertex) {
+    return offsets[vertex + 1] - offsets[vertex];
+  }
+
+  public int target(int edge) {
+    return targets[edge];
+  }
+
+  public double weight(int edge) {
+    return weights == null ? 1 : weights[edge];
+  }
+
+  /** The edges of both graphs, which have the same vertices. */
+  public Csr plus(Csr other, Job job) {
+    if ((long) edgeCount() + other.edgeCount() > Integer.MAX_VALUE - Byte.MAX_VALUE) {
+      throw new LakegraphException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "an algorithm can hold at most 2^31 edges, or half that if it ignores direction",
+          "Choose fewer with edge_label or edge_filter.");
+    }
+    int[] starts = new int[offsets.length];
+    for (int vertex = 0; vertex < starts.length; vertex++) {
+      starts[vertex] = offsets[vertex] + other.offsets[vertex];
+    }
+    int edges = starts[size()];
+    boolean weighted = weights != null || other.weights != null;
+    Csr sum = new Csr(starts, new int[edges], weighted ? new double[edges] : null);
+    Ranges.forEach(
+        job,
+        size(),
+        (from, to, worker) -> {
+          for (int vertex = from; vertex < to; vertex++) {
+            sum.merge(vertex, this, other);
+          }
+        });
+    return sum;
+  }
+
+  private void merge(int vertex, Csr left, Csr right) {
+    int inLeft = left.first(vertex);
+    int inRight = right.first(vertex);
+    int leftEnd = left.end(vertex);
+    int rightEnd = right.end(vertex);
+    for (int edge = first(vertex), end = end(vertex); edge < end; edge++) {
+      int leftTarget = inLeft < leftEnd ? left.targets[inLeft] : Integer.MAX_VALUE;
+      int rightTarget = inRight < rightEnd ? right.targets[inRight] : Integer.MAX_VALUE;
+      int takesLeft = leftTarget <= rightTarget ? 1 : 0;
+      targets[edge] = Math.min(leftTarget, rightTarget);
+      if (weights != null) {
+        weights[edge] = takesLeft == 1 ? left.weight(inLeft) : right.weight(inRight);
+      }
+      inLeft += takesLeft;
+      inRight += 1 - takesLeft;
+    }
+  }
+
+  /** Chooses edges by their source and position. */
+  @FunctionalInterface
+  public interface EdgeTest {
+    boolean keeps(int source, int edge);
+  }
+
+  /** The edges that pass; this very graph if all do. */
+  public Csr filtered(Job job, EdgeTest test) {
+    int[] starts = new int[offsets.length];
+    Ranges.forEach(
+        job,
+        size(),
+        (from, to, worker) -> {
+          for (int vertex = from; vertex < to; vertex++) {
+            for (int edge = first(vertex), end = end(vertex); edge < end; edge++) {
+              starts[vertex + 1] += test.keeps(vertex, edge) ? 1 : 0;
+            }
+          }
+        });
+    accumulate(starts);
+    int count = starts[size()];
+    if (count == edgeCount()) {
+      return this;
+    }
+    Csr kept = new Csr(starts, new int[count], weights == null ? null : new double[count]);
+    Ranges.forEach(job, size(), (from, to, worker) -> kept.copy(this, from, to, test));
+    return kept;
+  }
+
+  private void copy(Csr all, int from, int to, EdgeTest test) {
+    int position = first(from);
+    for (int vertex = from; vertex < to; vertex++) {
+      for (int edge = all.first(vertex), end = all.end(vertex); edge < end; edge++) {
+        if (test.keeps(vertex, edge)) {
+          if (weights != null) {
+            weights[position] = all.weight(edge);
+          }
+          targets[position++] = all.targets[edge];
+        }
+      }
+    }
+  }
+
+  public Csr withoutLoops(Job job) {
+    return filtered(job, (source, edge) -> targets[edge] != source);
+  }
+
+  /** Without loops, and with the lightest of each set of parallel edges. */
+  public Csr simple(Job job) {
+    Csr distinct = filtered(job, (source, edge) -> isFirstTo(source, edge));
+    if (distinct.weights != null && distinct.edgeCount() < edgeCount()) {
+      int position = -1;
+      for (int vertex = 0; vertex < size(); vertex++) {
+        for (int edge = first(vertex); edge < end(vertex); edge++) {
+          position += isFirstTo(vertex, edge) ? 1 : 0;
+          if (targets[edge] != vertex) {
+            distinct.weights[position] = Math.min(distinct.weights[position], weight(edge));
+          }
+        }
+      }
+    }
+    return distinct;
+  }
+
+  /** Whether the edge is no loop and no earlier edge of its source has the same target. */
+  boolean isFirstTo(int source, int edge) {
+    return targets[edge] != source
+        && (edge == offsets[source] || targets[edge - 1] != targets[edge]);
+  }
+
+  /**
+   * The graph of some vertices under new numbers.
+   *
+   * @param members the old number of each new vertex; no edge may lead out of them
+   * @param numbers the new number of each member
+   */
+  public Csr renumbered(int[] members, int[] numbers, Job job) {
+    int[] starts = new int[members.length + 1];
+    for (int vertex = 0; vertex < members.length; vertex++) {
+      starts[vertex + 1] = starts[vertex] + degree(members[vertex]);
+    }
+    int count = starts[members.length];
+    Csr moved = new Csr(starts, new int[count], weights == null ? null : new double[count]);
+    Ranges.forEach(
+        job,
+        members.length,
+        (from, to, worker) -> {
+          for (int vertex = from; vertex < to; vertex++) {
+            moved.copySorted(vertex, this, members[vertex], numbers);
+          }
+        });
+    return moved;
+  }
+
+  private void copySorted(int vertex, Csr old, int oldVertex, int[] numbers) {
+    int first = first(vertex);
+    int oldFirst = old.first(oldVertex);
+    int degree = degree(vertex);
+    if (weights == null) {
+      for (int i = 0; i < degree; i++) {
+        targets[first + i] = numbers[old.targets[oldFirst + i]];
+      }
+      Arrays.sort(targets, first, first + degree);
+      return;
+    }
+    long[] order = new long[degree];
+    for (int i = 0; i < degree; i++) {
+      order[i] = (long) numbers[old.targets[oldFirst + i]] << Integer.SIZE | (oldFirst + i);
+    }
+    Arrays.sort(order);
+    for (int i = 0; i < degree; i++) {
+      targets[first + i] = (int) (order[i] >>> Integer.SIZE);
+      weights[first + i] = old.weight((int) order[i]);
+    }
+  }
+
+  /** Turns counts, each stored one place to the right, into offsets. */
+  public static void accumulate(int[] counts) {
+    for (int i = 1; i < counts.length; i++) {
+      counts[i] += counts[i - 1];
+    }
+  }
+}
