@@ -112,7 +112,12 @@ final class ElementColumn implements ScalarFunction {
 
   @Override
   public Kernel kernel(Call call) {
-    return (arguments, rows) -> read((LongVector) arguments[0], call.type());
+    Type type = call.type();
+    boolean fixedWidth = type.layout() == Kind.Layout.LONG || type.layout() == Kind.Layout.DOUBLE;
+    return ofVertices && fixedWidth
+        ? new DenseColumn(
+            graph, Arrays.toString(columns), isKey(), vertices -> read(vertices, type))
+        : (arguments, rows) -> read((LongVector) arguments[0], type);
   }
 
   private Vector read(LongVector elements, Type type) {

@@ -2,11 +2,7 @@ package io.lakegraph.match.operator;
 
 import io.lakegraph.graph.Adjacency;
 import io.lakegraph.graph.GraphSnapshot;
-import io.lakegraph.graph.table.Lazy;
 import io.lakegraph.graph.table.Table;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +10,7 @@ import org.jspecify.annotations.Nullable;
  * {@code targets[start(vertex) .. end(vertex))}, rising, once for each parallel edge.
  */
 final class NeighborLists {
-  /** The merged lists of each snapshot, by direction and labels. They do not refer back to it. */
-  private static final Map<GraphSnapshot, Map<String, Lazy<NeighborLists>>> MERGED =
-      new WeakHashMap<>();
+  private static final SnapshotCache<NeighborLists> MERGED = new SnapshotCache<>();
 
   final int[] targets;
   private final int[] offsets;
@@ -46,14 +40,7 @@ final class NeighborLists {
       return parts[0];
     }
     int capacity = graph.vertexCapacity();
-    Lazy<NeighborLists> merged;
-    synchronized (MERGED) {
-      merged =
-          MERGED
-              .computeIfAbsent(graph, unused -> new HashMap<>())
-              .computeIfAbsent(key, unused -> new Lazy<>(() -> merge(parts, capacity)));
-    }
-    return merged.get();
+    return MERGED.get(graph, key, () -> merge(parts, capacity));
   }
 
   private static NeighborLists merge(NeighborLists[] parts, int capacity) {

@@ -1,0 +1,71 @@
+package io.lakegraph.match;
+
+import io.lakegraph.data.LongVector;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.expr.ScalarFunction;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.match.operator.SnapshotCache;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a fixed-width column of vertices. Once it has read more rows than the graph has vertices,
+ * it lays the column out by vertex number, so that each further row is a single load.
+ */
+final class DenseColumn implements ScalarFunction.Kernel {
+  private static final SnapshotCache<Vector> COLUMNS = new SnapshotCache<>();
+
+  private final GraphSnapshot graph;
+  private final String key;
+  private final boolean neverNull;
+  private final Function<LongVector, Vector> stored;
+  private @Nullable Vector byVertex;
+  private long rowsRead;
+
+  /** The key tells the column from the graph's others, and the function reads it from the store. */
+  DenseColumn(
+      GraphSnapshot graph, String key, boolean neverNull, Function<LongVector, Vector> stored) {
+    this.graph = graph;
+    this.key = key;
+    this.neverNull = neverNull;
+    this.stored = stored;
+  }
+
+  @Override
+  public Vector apply(Vector[] arguments, int rows) {
+    LongVector vertices = (LongVector) arguments[0];
+    rowsRead += rows;
+    if (rowsRead <= graph.vertexCapacity() || vertices.nulls() != null) {
+      return stored.apply(vertices);
+    }
+    if (byVertex == null) {
+      byVertex = COLUMNS.get(graph, key, () -> stored.apply(everyVertex(vertices.type())));
+    }
+    if (byVertex instanceof LongVector longs && (neverNull || longs.nulls() == null)) {
+      return new LongVector(
+          longs.type(), gather(longs.values(), vertices.values(), rows), rows, null);
+    }
+    int[] numbers = new int[rows];
+    for (int row = 0; row < rows; row++) {
+      numbers[row] = (int) vertices.values()[row];
+    }
+    return byVertex.gather(numbers, rows);
+  }
+
+  private LongVector everyVertex(Type type) {
+    long[] numbers = new long[graph.vertexCapacity()];
+    for (int vertex = 0; vertex < numbers.length; vertex++) {
+      numbers[vertex] = vertex;
+    }
+    return new LongVector(type, numbers, numbers.length, null);
+  }
+
+  private static long[] gather(long[] values, long[] vertices, int rows) {
+    long[] gathered = new long[rows];
+    for (int row = 0; row < rows; row++) {
+      gathered[row] = values[(int) vertices[row]];
+    }
+    return gathered;
+  }
+}
