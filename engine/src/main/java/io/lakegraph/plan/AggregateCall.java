@@ -5,6 +5,7 @@ import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * One aggregate of an {@link Aggregate} or a {@link Window}.
@@ -23,6 +24,17 @@ public record AggregateCall(
     List<SortKey> order) {
   public static AggregateCall of(Symbol output, String function, List<Expr> arguments) {
     return new AggregateCall(output, function, arguments, false, Literal.TRUE, List.of());
+  }
+
+  /** The same call with its arguments and filter rewritten. */
+  public AggregateCall rewritten(UnaryOperator<Expr> rewrite) {
+    return new AggregateCall(
+        output,
+        function,
+        arguments.stream().map(rewrite).toList(),
+        distinct,
+        rewrite.apply(filter),
+        order);
   }
 
   /** Everything it evaluates on its input. */

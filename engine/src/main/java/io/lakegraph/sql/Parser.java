@@ -66,6 +66,16 @@ public final class Parser {
     return statements;
   }
 
+  /** Parses text that holds one expression and nothing else. */
+  public static Expression expression(String origin, String text) {
+    Tokens in = new Tokens(origin, text, Map.of());
+    Expression expression = ExpressionParser.expression(in);
+    if (in.peek().sort() != Token.Sort.END) {
+      throw in.expected("the end of the expression");
+    }
+    return expression;
+  }
+
   private static Statement statement(Tokens in) {
     if (QueryParser.startsQuery(in, 0)) {
       return new Statement.Read(QueryParser.query(in));

@@ -117,8 +117,9 @@ final class PatternParser {
     if (!in.atAny("{", "*", "+", "?")) {
       return arrow;
     }
-    Element end = Element.anonymous(in.position());
-    return repeated(in, new Chain(List.of(end, end), List.of(arrow)), null);
+    List<Element> ends =
+        List.of(Element.anonymous(in.position()), Element.anonymous(in.position()));
+    return repeated(in, new Chain(ends, List.of(arrow)), null);
   }
 
   private static Repeated group(Tokens in) {

@@ -168,8 +168,9 @@ final class QueryParser {
 
   /** The clauses from GROUP BY to QUALIFY. */
   static Projection projection(Tokens in, boolean distinct, List<Query.Item> items) {
-    List<List<Expression>> groupingSets =
-        in.accept("GROUP", "BY") && !in.accept("ALL") ? groupingSets(in) : List.of();
+    // Aggregates group by the other items anyway, and without any, grouping by all is DISTINCT.
+    boolean groupsByAll = in.accept("GROUP", "BY", "ALL");
+    List<List<Expression>> groupingSets = in.accept("GROUP", "BY") ? groupingSets(in) : List.of();
     Expression having = ExpressionParser.after(in, "HAVING");
     Map<String, Expression.Over> windows = new HashMap<>();
     if (in.accept("WINDOW")) {
@@ -180,7 +181,7 @@ final class QueryParser {
       } while (in.accept(","));
     }
     return new Projection(
-        distinct,
+        distinct || groupsByAll,
         items,
         groupingSets,
         having,

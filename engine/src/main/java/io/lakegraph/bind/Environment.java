@@ -1,0 +1,96 @@
+package io.lakegraph.bind;
+
+import io.lakegraph.catalog.Catalog;
+import io.lakegraph.catalog.Connectors;
+import io.lakegraph.catalog.Namespace;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSource;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Symbol;
+import io.lakegraph.graph.GraphSchema;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.sql.Name;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What one statement's names stand for. Each table and graph is opened once, in one state. */
+public final class Environment {
+  private final Catalog catalog;
+  private final Graphs graphs;
+  private final long startMillis = System.currentTimeMillis();
+  private final Map<String, GraphSnapshot> openGraphs = new HashMap<>();
+  private final Map<String, TableSource> openTables = new LinkedHashMap<>();
+  private final List<Symbol> recency = new ArrayList<>();
+  private final Set<String> viewsBeingBound = new HashSet<>();
+
+  /** The graphs of a session, by their catalog keys. */
+  public interface Graphs {
+    Set<String> keys();
+
+    /** Loads no data, and leaves open which version {@link #open} will give. */
+    GraphSchema schema(String key);
+
+    GraphSnapshot open(String key);
+  }
+
+  public Environment(Catalog catalog, Graphs graphs) {
+    this.catalog = catalog;
+    this.graphs = graphs;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  Set<String> graphKeys() {
+    return graphs.keys();
+  }
+
+  /** The key of the named graph; it is an error if there is none. */
+  public String graphKey(Namespace namespace, List<Name> name) {
+    String key = namespace.key(name);
+    if (!graphs.keys().contains(key)) {
+      throw LakegraphException.unknown("graph", key, graphs.keys()).at(name.get(0).at());
+    }
+    return key;
+  }
+
+  GraphSchema schema(String key) {
+    return graphs.schema(key);
+  }
+
+  public GraphSnapshot graph(String key) {
+    GraphSnapshot graph = openGraphs.get(key);
+    if (graph == null) {
+      graph = graphs.open(key);
+      openGraphs.put(key, graph);
+    }
+    return graph;
+  }
+
+  TableSource source(String key, TableDefinition table) {
+    return openTables.computeIfAbsent(key, absent -> Connectors.of(table).source(table));
+  }
+
+  /** The one instant that all of the statement's clock functions give. */
+  LocalDateTime now() {
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(startMillis), ZoneOffset.UTC);
+  }
+
+  /** The scanned columns that tell which of two rows of a table is the later. */
+  List<Symbol> recency() {
+    return recency;
+  }
+
+  Set<String> viewsBeingBound() {
+    return viewsBeingBound;
+  }
+}

@@ -1,0 +1,181 @@
+package io.lakegraph.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.aggregate.Aggregates;
+import io.lakegraph.algorithm.Algorithms;
+import io.lakegraph.catalog.Definition;
+import io.lakegraph.data.Type;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.expr.Expr;
+import io.lakegraph.expr.Literal;
+import io.lakegraph.function.Functions;
+import io.lakegraph.plan.Plans;
+import io.lakegraph.sql.Expression;
+import io.lakegraph.sql.Expression.Interval;
+import io.lakegraph.sql.Expression.Invocation;
+import io.lakegraph.sql.Name;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a call's name stands for: an aggregate, a graph function, the clock or a function. */
+public final class InvocationBinder {
+  private static final String GEAFLOW_PACKAGE = "org.apache.geaflow.dsl.udf.";
+  private static final Map<String, String> GEAFLOW_ALGORITHMS =
+      Map.of(
+          "singlesourceshortestpath",
+          "sssp",
+          "weakconnectedcomponents",
+          "wcc",
+          "incweakconnectedcomponents",
+          "inc_wcc",
+          "allsourceshortestpath",
+          "assp",
+          "labelpropagation",
+          "lpa",
+          "connectedcomponents",
+          "cc");
+  private static final List<String> CLOCK =
+      List.of(
+          "current_date",
+          "current_time",
+          "localtime",
+          "current_timestamp",
+          "localtimestamp",
+          "now");
+
+  private InvocationBinder() {}
+
+  /** The names of all functions but aggregates and algorithms. */
+  public static Set<String> scalarNames() {
+    Set<String> names = new TreeSet<>(Functions.names());
+    names.addAll(CLOCK);
+    names.addAll(ElementFunctions.NAMES);
+    return names;
+  }
+
+  /** The built-in function that one of GeaFlow's function classes stands for. */
+  public static String builtInFor(String className) {
+    String simple = className.substring(className.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+    String wanted = GEAFLOW_ALGORITHMS.getOrDefault(simple, simple).replace("_", "");
+    return Stream.of(scalarNames(), Aggregates.names(), Algorithms.names())
+        .flatMap(Collection::stream)
+        .filter(
+            name ->
+                className.startsWith(GEAFLOW_PACKAGE)
+                    && name.replace("_", "").equalsIgnoreCase(wanted))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new LakegraphException(
+                    ErrorCode.UNSUPPORTED,
+                    "the class '" + className + "' is not one of GeaFlow's built-in functions",
+                    "CREATE FUNCTION can name the classes under " + GEAFLOW_PACKAGE));
+  }
+
+  /** The name as the built-in registries know it. */
+  static String resolvedName(Context context, Name name) {
+    Definition definition =
+        context
+            .environment()
+            .catalog()
+            .find(Definition.Section.FUNCTION, context.namespace().key(List.of(name)));
+    return definition instanceof Definition.NamedFunction function
+        ? builtInFor(function.className())
+        : name.key();
+  }
+
+  static Expr bind(ExpressionBinder binder, Invocation call, @Nullable Summaries summaries) {
+    String name = resolvedName(binder.context(), call.function());
+    if (call.over() != null
+        || Aggregates.isAggregate(name)
+        || Aggregates.isWindowOnly(name)
+        || name.equals("grouping")) {
+      if (summaries == null) {
+        throw Errors.invalid(call.at(), call.function() + " cannot be used here")
+            .withHint(
+                "Aggregates and window functions stand in SELECT, RETURN, HAVING and ORDER BY, and not inside an aggregate.");
+      }
+      return summaries.add(binder, name, call);
+    }
+    if (call.distinct() || call.filter() != null || !call.order().isEmpty()) {
+      throw Errors.invalid(
+          call.at(),
+          call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
+    }
+    Expr special =
+        call.arguments().size() == 2 && (name.equals("+") || name.equals("-"))
+            ? shifted(binder, name, call.arguments())
+            : null;
+    if (special == null) {
+      special =
+          call.arguments().isEmpty()
+              ? clock(name, binder.context().environment())
+              : ElementFunctions.ofVariable(binder, name, call.arguments());
+    }
+    if (name.equals("now") && call.arguments().size() == 1) {
+      return Functions.call(
+          "+",
+          requireNonNull(clock(name, binder.context().environment())),
+          binder.bind(call.arguments().get(0)));
+    }
+    return special != null
+        ? special
+        : onValues(binder.context(), name, binder.bindAll(call.arguments()));
+  }
+
+  private static Expr onValues(Context context, String name, List<Expr> arguments) {
+    Expr onElements = ElementFunctions.call(context, name, arguments);
+    if (onElements != null) {
+      return onElements;
+    }
+    if (Functions.exists(name)) {
+      return Functions.call(name, arguments);
+    }
+    if (ElementFunctions.NAMES.contains(name)) {
+      throw new LakegraphException(
+          ErrorCode.TYPE_MISMATCH,
+          name + " cannot take (" + Plans.listed(arguments.stream().map(Expr::type).toList()) + ")",
+          "It works on the vertices, edges or paths of a MATCH.");
+    }
+    throw LakegraphException.unknown(
+        "function", name, Plans.concat(List.copyOf(scalarNames()), Aggregates.names()));
+  }
+
+  private static @Nullable Expr shifted(
+      ExpressionBinder binder, String sign, List<Expression> operands) {
+    boolean intervalFirst = sign.equals("+") && operands.get(0) instanceof Interval;
+    if (!(operands.get(intervalFirst ? 0 : 1) instanceof Interval interval)) {
+      return null;
+    }
+    Expr amount =
+        Casts.cast(binder.bind(interval.amount()), Type.BIGINT, Cast.Mode.ASSIGN, "INTERVAL");
+    return Functions.call(
+        "timestampadd",
+        Literal.of(interval.unit()),
+        sign.equals("-") ? Functions.call("negate", amount) : amount,
+        binder.bind(operands.get(intervalFirst ? 1 : 0)));
+  }
+
+  private static @Nullable Expr clock(String name, Environment environment) {
+    return switch (name) {
+      case "current_date" -> new Literal(environment.now().toLocalDate(), Type.DATE);
+      case "current_time", "localtime" -> new Literal(environment.now().toLocalTime(), Type.TIME);
+      case "current_timestamp", "localtimestamp" -> new Literal(environment.now(), Type.TIMESTAMP);
+      case "now", "unix_timestamp" -> Literal.of(environment.now().toEpochSecond(ZoneOffset.UTC));
+      case "unix_timestamp_millis" ->
+          Literal.of(environment.now().toInstant(ZoneOffset.UTC).toEpochMilli());
+      default -> null;
+    };
+  }
+}

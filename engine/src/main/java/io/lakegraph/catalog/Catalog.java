@@ -1,0 +1,76 @@
+package io.lakegraph.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.catalog.Definition.Section;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The definitions that a session sees: its own, and behind them the warehouse's. Its own come
+ * first, so that another process's CREATE cannot change what a running script means.
+ */
+public final class Catalog {
+  private final Map<String, Definition> own = new HashMap<>();
+  private final Map<String, Definition> parsedScripts = new HashMap<>();
+  private final Set<String> temporary = new HashSet<>();
+  private Map<String, String> stored = Map.of();
+
+  /** Takes the entries of the warehouse's snapshot that the next statement reads. */
+  public void refresh(Map<String, String> entries) {
+    stored = entries;
+  }
+
+  public @Nullable Definition find(Section section, String key) {
+    String entry = section.prefix() + key;
+    Definition definition = own.get(entry);
+    String script = stored.get(entry);
+    if (definition != null || script == null) {
+      return definition;
+    }
+    return parsedScripts.computeIfAbsent(script, text -> Definition.parse(entry, text));
+  }
+
+  public Set<String> keys(Section section) {
+    Set<String> keys = new TreeSet<>();
+    for (Set<String> entries : List.of(own.keySet(), stored.keySet())) {
+      entries.stream()
+          .filter(entry -> entry.startsWith(section.prefix()))
+          .forEach(entry -> keys.add(entry.substring(section.prefix().length())));
+    }
+    return keys;
+  }
+
+  /** Defines an object for this session; storing it is the caller's part. */
+  public void put(String key, Definition definition, boolean isTemporary) {
+    remove(definition.section(), key);
+    own.put(definition.section().prefix() + key, definition);
+    if (isTemporary) {
+      temporary.add(definition.section().prefix() + key);
+    }
+  }
+
+  public void remove(Section section, String key) {
+    own.remove(section.prefix() + key);
+    temporary.remove(section.prefix() + key);
+  }
+
+  public boolean isTemporary(Section section, String key) {
+    return temporary.contains(section.prefix() + key);
+  }
+
+  /** The scripts of all tables, views and functions: while they are the same, so is every name. */
+  public List<String> scripts() {
+    return Stream.of(Section.RELATION, Section.FUNCTION)
+        .flatMap(
+            section ->
+                keys(section).stream().map(key -> requireNonNull(find(section, key)).script()))
+        .toList();
+  }
+}

@@ -1,0 +1,187 @@
+package io.lakegraph.catalog;
+
+import io.lakegraph.connector.Options;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.data.Field;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.sql.Name;
+import io.lakegraph.sql.Parser;
+import io.lakegraph.sql.SqlText;
+import io.lakegraph.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Something that a CREATE has named. A warehouse keeps it as the script that defines it. */
+public sealed interface Definition {
+  /** Objects of one section share their names. */
+  enum Section {
+    RELATION,
+    FUNCTION,
+    GRAPH;
+
+    /** What the keys of its entries in a warehouse start with. */
+    public String prefix() {
+      return name().toLowerCase(Locale.ROOT) + "/";
+    }
+  }
+
+  Section section();
+
+  String script();
+
+  /** An external table, with the names of its NOT NULL columns. */
+  record ExternalTable(TableDefinition table, Set<String> required) implements Definition {
+    public static ExternalTable of(Statement.CreateTable create, Options defaults) {
+      List<Field> columns = new ArrayList<>();
+      Set<String> required = new HashSet<>();
+      for (Statement.ColumnDeclaration column : create.columns()) {
+        Declarations.addColumn(columns, column.name(), column.type());
+        if (column.notNull()) {
+          required.add(column.name().text());
+        }
+      }
+      Options options = defaults.overriddenBy(Declarations.asMap(create.options()));
+      String name = create.name().get(create.name().size() - 1).text();
+      return new ExternalTable(
+          new TableDefinition(
+              name,
+              columns,
+              declared(create.primaryKey(), columns),
+              declared(create.partitionColumns(), columns),
+              options),
+          required);
+    }
+
+    private static List<String> declared(List<Name> names, List<Field> columns) {
+      return columns.isEmpty()
+          ? Name.texts(names)
+          : names.stream()
+              .map(name -> columns.get(Declarations.position(columns, name)).name())
+              .toList();
+    }
+
+    @Override
+    public Section section() {
+      return Section.RELATION;
+    }
+
+    @Override
+    public String script() {
+      List<String> items = new ArrayList<>();
+      for (Field column : table.columns()) {
+        items.add(
+            SqlText.name(column.name())
+                + " "
+                + SqlText.type(column.type())
+                + (required.contains(column.name()) ? " NOT NULL" : ""));
+      }
+      if (!table.primaryKey().isEmpty()) {
+        items.add(list("PRIMARY KEY", quoted(table.primaryKey())));
+      }
+      List<String> options = new ArrayList<>();
+      table
+          .options()
+          .asMap()
+          .forEach((key, value) -> options.add(SqlText.name(key) + " = " + SqlText.string(value)));
+      return "CREATE TABLE "
+          + SqlText.name(table.name())
+          + list("", items)
+          + list("PARTITIONED BY", quoted(table.partitionColumns()))
+          + list("WITH", options);
+    }
+  }
+
+  /** A view, which reads names as they were read where it was created. */
+  record View(Statement.CreateView create, Namespace namespace) implements Definition {
+    @Override
+    public Section section() {
+      return Section.RELATION;
+    }
+
+    @Override
+    public String script() {
+      String graph = namespace.graph();
+      return (graph == null ? "" : "USE GRAPH " + SqlText.name(graph) + "; ")
+          + "USE INSTANCE "
+          + SqlText.name(namespace.instance())
+          + "; CREATE VIEW "
+          + ownName(create.name())
+          + list("", quoted(Name.texts(create.columns())))
+          + " AS "
+          + create.queryText();
+    }
+  }
+
+  /** A function that a Java class stands for. */
+  record NamedFunction(String name, String className) implements Definition {
+    @Override
+    public Section section() {
+      return Section.FUNCTION;
+    }
+
+    @Override
+    public String script() {
+      return "CREATE FUNCTION " + SqlText.name(name) + " AS " + SqlText.string(className);
+    }
+  }
+
+  /** A graph declared with USING, which holds exactly the rows of its tables. */
+  record DerivedGraph(Statement.CreateGraph create, Namespace namespace) implements Definition {
+    @Override
+    public Section section() {
+      return Section.GRAPH;
+    }
+
+    @Override
+    public String script() {
+      return "USE INSTANCE "
+          + SqlText.name(namespace.instance())
+          + "; CREATE GRAPH "
+          + ownName(create.name())
+          + " "
+          + create.labelsText();
+    }
+  }
+
+  /** Reads what {@link #script()} wrote. */
+  static Definition parse(String entry, String script) {
+    Namespace namespace = Namespace.DEFAULT;
+    for (Parser.Parsed parsed : Parser.script(entry, script, Map.of())) {
+      Statement statement = parsed.statement();
+      if (statement instanceof Statement.UseGraph use) {
+        namespace = new Namespace(namespace.instance(), namespace.key(use.name()));
+      } else if (statement instanceof Statement.UseInstance use) {
+        namespace = new Namespace(use.name().key(), namespace.graph());
+      } else if (statement instanceof Statement.CreateTable create) {
+        return ExternalTable.of(create, Options.NONE);
+      } else if (statement instanceof Statement.CreateView create) {
+        return new View(create, namespace);
+      } else if (statement instanceof Statement.CreateFunction create) {
+        return new NamedFunction(create.name().text(), create.className().text());
+      } else if (statement instanceof Statement.CreateGraph create) {
+        return new DerivedGraph(create, namespace);
+      }
+    }
+    throw new LakegraphException(
+        ErrorCode.WAREHOUSE_CORRUPT, "the catalog entry '" + entry + "' defines nothing");
+  }
+
+  private static String ownName(List<Name> name) {
+    return SqlText.name(name.get(name.size() - 1).text());
+  }
+
+  private static List<String> quoted(List<String> names) {
+    return names.stream().map(SqlText::name).toList();
+  }
+
+  private static String list(String keyword, List<String> items) {
+    return items.isEmpty()
+        ? ""
+        : (" " + keyword).stripTrailing() + " (" + String.join(", ", items) + ")";
+  }
+}

@@ -1,0 +1,115 @@
+package io.lakegraph.catalog;
+
+import io.lakegraph.connector.Options;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.Hints;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.plan.Plans;
+import io.lakegraph.sql.Name;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Tells the options that lakegraph reads or may ignore from those that are misspelt. */
+public final class OptionNames {
+  public static final String THREADS = "lakegraph.threads";
+  public static final String BATCH_ROWS = "lakegraph.batch.rows";
+  public static final String MEMORY_BYTES = "lakegraph.memory.bytes";
+  public static final String SPILL_FOLDER = "lakegraph.spill.folder";
+  public static final String EDGE_CONFLICT = "edge.conflict";
+  public static final String STORE_TYPE = "storeType";
+  public static final String SHARD_COUNT = "shardCount";
+  public static final String DEFAULT_STORE_TYPE = "geaflow.dsl.graph.store.type";
+  public static final String DEFAULT_SHARD_COUNT = "geaflow.dsl.graph.store.shard.count";
+
+  private static final String DSL = "geaflow.dsl.";
+  private static final List<String> ENGINE =
+      List.of(
+          THREADS,
+          BATCH_ROWS,
+          MEMORY_BYTES,
+          SPILL_FOLDER,
+          EDGE_CONFLICT,
+          DEFAULT_STORE_TYPE,
+          DEFAULT_SHARD_COUNT);
+  private static final List<String> GRAPH =
+      List.of(STORE_TYPE, SHARD_COUNT, "shardNum", "shard.count");
+
+  /** GeaFlow's options that change no result of a run over bounded sources. */
+  private static final List<String> TUNING =
+      List.of(
+          "window.size",
+          "time.window.size",
+          "start.time",
+          "table.parallelism",
+          "source.file.parallel.mod",
+          "max.traversal",
+          "ignore.exception",
+          "source.parallelism",
+          "partitions.per.source.parallelism",
+          "file.line.split.size",
+          "source.enable.upload.metrics",
+          "sink.enable.skip",
+          "traversal.all.split.enable",
+          "graph.enable.incr.traversal",
+          "graph.incr.traversal.window",
+          "incr.traversal.iteration.threshold",
+          "table.type",
+          "catalog.");
+
+  private OptionNames() {}
+
+  public static void checkSetting(Name key) {
+    check(key, ENGINE);
+  }
+
+  public static void checkTableOption(Name key) {
+    check(key, List.of("type"));
+  }
+
+  public static void checkGraphOption(Name key) {
+    check(key, Plans.concat(GRAPH, List.of(DEFAULT_STORE_TYPE, DEFAULT_SHARD_COUNT)));
+  }
+
+  /** The settings that are defaults for tables; the rest are for the engine or are variables. */
+  public static Options tableDefaults(Options settings) {
+    Set<String> read = Connectors.allOptionNames();
+    Map<String, String> defaults = new HashMap<>(settings.asMap());
+    defaults
+        .keySet()
+        .removeIf(key -> !isAmong(key, read) && !key.equalsIgnoreCase(DSL + "table.type"));
+    return new Options(defaults);
+  }
+
+  private static void check(Name key, List<String> own) {
+    List<String> known = new ArrayList<>(own);
+    TUNING.forEach(name -> known.add(DSL + name));
+    if (isAmong(key.text(), known)) {
+      return;
+    }
+    known.addAll(Connectors.allOptionNames());
+    String nearest = Hints.closest(key.text(), known);
+    boolean tunesGeaFlowsRuntime =
+        key.key().startsWith("geaflow.") && !key.key().startsWith(DSL) && nearest == null;
+    if (!isAmong(key.text(), known) && !tunesGeaFlowsRuntime) {
+      String hint =
+          nearest == null ? "The manual lists the options." : "Did you mean '" + nearest + "'?";
+      throw new LakegraphException(ErrorCode.INVALID_OPTION, "unknown option '" + key + "'", hint)
+          .at(key.at());
+    }
+  }
+
+  private static boolean isAmong(String key, Collection<String> names) {
+    for (String name : names) {
+      if (name.endsWith(".")
+          ? key.regionMatches(true, 0, name, 0, name.length())
+          : key.equalsIgnoreCase(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
