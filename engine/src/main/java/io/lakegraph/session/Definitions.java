@@ -1,0 +1,74 @@
+package io.lakegraph.session;
+
+import io.lakegraph.bind.InvocationBinder;
+import io.lakegraph.catalog.Connectors;
+import io.lakegraph.catalog.Definition;
+import io.lakegraph.catalog.Definition.Section;
+import io.lakegraph.catalog.OptionNames;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.sql.Statement;
+import io.lakegraph.sql.Statement.ObjectKind;
+import java.util.List;
+
+/** Creates and drops tables, views and functions. */
+final class Definitions {
+  private Definitions() {}
+
+  static void createTable(Run run, Statement.CreateTable create) {
+    create.options().forEach(option -> OptionNames.checkTableOption(option.key()));
+    Definition.ExternalTable declared =
+        Definition.ExternalTable.of(
+            create, OptionNames.tableDefaults(run.state().settings().options()));
+    TableDefinition table = Connectors.of(declared.table()).pinned(declared.table());
+    run.define(
+        run.namespace().key(create.name()),
+        new Definition.ExternalTable(table, declared.required()),
+        create.temporary());
+  }
+
+  static void createView(Run run, Statement.CreateView create) {
+    String key = run.namespace().key(create.name());
+    Definition.View view = new Definition.View(create, run.namespace());
+    run.binder().check(key, view);
+    run.define(key, view, create.temporary());
+  }
+
+  static void createFunction(Run run, Statement.CreateFunction create) {
+    try {
+      InvocationBinder.builtInFor(create.className().text());
+    } catch (LakegraphException e) {
+      throw e.at(create.className().at());
+    }
+    run.define(
+        run.namespace().key(List.of(create.name())),
+        new Definition.NamedFunction(create.name().text(), create.className().text()),
+        false);
+  }
+
+  /** Only the definition goes: a table's files stay where they are. */
+  static void drop(Run run, Statement.Drop drop) {
+    String key = run.namespace().key(drop.name());
+    List<String> known = keys(run, drop.kind());
+    if (known.contains(key)) {
+      run.undefine(section(drop.kind()), key);
+    } else if (!drop.ifExists()) {
+      throw LakegraphException.unknown(drop.kind().word(), key, known).at(drop.name().get(0).at());
+    }
+  }
+
+  /** The keys of the tables, the views or the functions. */
+  static List<String> keys(Run run, ObjectKind kind) {
+    Section section = section(kind);
+    return run.catalog().keys(section).stream()
+        .filter(
+            key ->
+                (run.catalog().find(section, key) instanceof Definition.View)
+                    == (kind == ObjectKind.VIEW))
+        .toList();
+  }
+
+  private static Section section(ObjectKind kind) {
+    return kind == ObjectKind.FUNCTION ? Section.FUNCTION : Section.RELATION;
+  }
+}

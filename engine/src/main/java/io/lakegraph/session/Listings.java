@@ -1,0 +1,97 @@
+package io.lakegraph.session;
+
+import io.lakegraph.aggregate.Aggregates;
+import io.lakegraph.algorithm.Algorithms;
+import io.lakegraph.bind.InvocationBinder;
+import io.lakegraph.catalog.Definition;
+import io.lakegraph.catalog.GraphSchemas;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.graph.GraphSchema;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.plan.Plans;
+import io.lakegraph.sql.Name;
+import io.lakegraph.sql.Statement;
+import io.lakegraph.sql.Statement.ObjectKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** Runs SHOW and DESCRIBE. */
+final class Listings {
+  private Listings() {}
+
+  static void show(Run run, ObjectKind kind, ResultHandler handler) {
+    if (kind == ObjectKind.FUNCTION) {
+      Delivery.deliver(text("name", "kind", "arguments"), functions(run), handler);
+      return;
+    }
+    List<String> names =
+        run.namespace()
+            .localNames(kind == ObjectKind.GRAPH ? run.keys() : Definitions.keys(run, kind));
+    Delivery.deliver(text("name"), names.stream().map(List::of).toList(), handler);
+  }
+
+  private static List<List<String>> functions(Run run) {
+    List<List<String>> rows = new ArrayList<>();
+    InvocationBinder.scalarNames().stream()
+        .filter(name -> name.chars().allMatch(Character::isJavaIdentifierPart))
+        .forEach(name -> rows.add(List.of(name, "scalar", "")));
+    Aggregates.names()
+        .forEach(
+            name ->
+                rows.add(
+                    List.of(name, Aggregates.isWindowOnly(name) ? "window" : "aggregate", "")));
+    Algorithms.signatures()
+        .forEach((name, signature) -> rows.add(List.of(name, "algorithm", signature)));
+    run.namespace()
+        .localNames(Definitions.keys(run, ObjectKind.FUNCTION))
+        .forEach(name -> rows.add(List.of(name, "user", "")));
+    rows.sort(Comparator.comparing(row -> row.get(0)));
+    return rows;
+  }
+
+  static void describe(Run run, Statement.Describe describe, ResultHandler handler) {
+    List<Name> name = describe.name();
+    boolean namesGraph =
+        name.size() <= 2
+            && run.keys().contains(run.namespace().key(name))
+            && run.catalog().find(Definition.Section.RELATION, run.namespace().key(name)) == null;
+    if (describe.graphOnly() || namesGraph) {
+      describeGraph(
+          run.environment().graph(run.environment().graphKey(run.namespace(), name)), handler);
+    } else {
+      Delivery.deliver(
+          text("column", "type"),
+          run.binder().columns(name).stream()
+              .map(column -> List.of(column.name(), column.type().toString()))
+              .toList(),
+          handler);
+    }
+  }
+
+  private static void describeGraph(GraphSnapshot graph, ResultHandler handler) {
+    GraphSchema schema = graph.schema();
+    List<List<Object>> rows = new ArrayList<>();
+    for (Label label : schema.labels()) {
+      boolean isVertex = label instanceof Label.Vertex;
+      long count =
+          isVertex
+              ? graph.vertexCount(schema.vertices().indexOf(label))
+              : graph.edges(schema.edges().indexOf(label)).count();
+      rows.add(
+          List.of(
+              label.name(), isVertex ? "vertex" : "edge", GraphSchemas.columnList(label), count));
+    }
+    Delivery.deliver(
+        Plans.concat(text("label", "kind", "columns"), List.of(new Field("count", Type.BIGINT))),
+        rows,
+        handler);
+  }
+
+  private static List<Field> text(String... names) {
+    return Arrays.stream(names).map(name -> new Field(name, Type.VARCHAR)).toList();
+  }
+}

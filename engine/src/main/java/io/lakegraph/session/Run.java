@@ -1,0 +1,113 @@
+package io.lakegraph.session;
+
+import io.lakegraph.bind.Binder;
+import io.lakegraph.bind.Environment;
+import io.lakegraph.catalog.Catalog;
+import io.lakegraph.catalog.Definition;
+import io.lakegraph.catalog.Definition.Section;
+import io.lakegraph.catalog.Namespace;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.GraphSchema;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.store.Transaction;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's view of the warehouse, and its changes. Closing drops those not committed. */
+final class Run implements Environment.Graphs, AutoCloseable {
+  private final SessionState state;
+  private final Job job;
+  private final Transaction transaction;
+  private final Environment environment;
+
+  Run(SessionState state, Job job) {
+    this.state = state;
+    this.job = job;
+    this.transaction = state.warehouse().begin(job);
+    this.environment = new Environment(state.catalog(), this);
+    state.catalog().refresh(transaction.snapshot().entries());
+  }
+
+  SessionState state() {
+    return state;
+  }
+
+  Job job() {
+    return job;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Catalog catalog() {
+    return state.catalog();
+  }
+
+  Namespace namespace() {
+    return state.namespace();
+  }
+
+  Binder binder() {
+    return new Binder(environment, namespace());
+  }
+
+  /** The definition of a graph declared with USING; null for any other name. */
+  Definition.@Nullable DerivedGraph derived(String key) {
+    return (Definition.DerivedGraph) catalog().find(Section.GRAPH, key);
+  }
+
+  @Override
+  public Set<String> keys() {
+    Set<String> keys = catalog().keys(Section.GRAPH);
+    keys.addAll(transaction.snapshot().graphNames());
+    return keys;
+  }
+
+  @Override
+  public GraphSchema schema(String key) {
+    Definition.DerivedGraph derived = derived(key);
+    return derived == null ? open(key).schema() : DerivedGraphs.schema(this, derived);
+  }
+
+  @Override
+  public GraphSnapshot open(String key) {
+    Definition.DerivedGraph derived = derived(key);
+    GraphSnapshot graph =
+        derived == null
+            ? transaction.snapshot().graph(key)
+            : state.derivedGraphs().current(this, key, derived);
+    if (graph == null) {
+      throw LakegraphException.unknown("graph", key, keys());
+    }
+    return graph;
+  }
+
+  /** Defines an object for the session and, unless it is temporary, for later ones. */
+  void define(String key, Definition definition, boolean temporary) {
+    if (!temporary) {
+      transaction.putEntry(definition.section().prefix() + key, definition.script());
+      transaction.commit();
+    }
+    catalog().put(key, definition, temporary);
+  }
+
+  /** Dropping a temporary object leaves a stored one of its name as it is. */
+  void undefine(Section section, String key) {
+    if (!catalog().isTemporary(section, key)) {
+      transaction.removeEntry(section.prefix() + key);
+      transaction.commit();
+    }
+    catalog().remove(section, key);
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+}

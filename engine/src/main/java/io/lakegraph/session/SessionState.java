@@ -1,0 +1,42 @@
+package io.lakegraph.session;
+
+import io.lakegraph.catalog.Catalog;
+import io.lakegraph.catalog.Namespace;
+import io.lakegraph.store.Warehouse;
+
+/** What a session carries from one statement to the next. */
+final class SessionState {
+  private final Warehouse warehouse;
+  private final Catalog catalog = new Catalog();
+  private final Settings settings = new Settings();
+  private final DerivedGraphs derivedGraphs = new DerivedGraphs();
+  private Namespace namespace = Namespace.DEFAULT;
+
+  SessionState(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  Warehouse warehouse() {
+    return warehouse;
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  DerivedGraphs derivedGraphs() {
+    return derivedGraphs;
+  }
+
+  Namespace namespace() {
+    return namespace;
+  }
+
+  void use(Namespace newNamespace) {
+    namespace = newNamespace;
+  }
+}

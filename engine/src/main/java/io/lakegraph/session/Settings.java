@@ -1,0 +1,68 @@
+package io.lakegraph.session;
+
+import io.lakegraph.catalog.OptionNames;
+import io.lakegraph.connector.Options;
+import io.lakegraph.flow.Job;
+import io.lakegraph.flow.MemoryBudget;
+import io.lakegraph.store.EdgeConflict;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A session's settings, and what the engine makes of them. */
+final class Settings {
+  private static final int MAX_THREADS = 4096;
+  private static final int MAX_BATCH_ROWS = 1 << 20;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  private Options options = Options.NONE;
+
+  Options options() {
+    return options;
+  }
+
+  /** A value that the engine cannot use is refused, and leaves the settings as they were. */
+  void set(String key, String value) {
+    Options changed = options.overriddenBy(Map.of(key, value));
+    jobFor(changed);
+    edgeConflict(changed);
+    options = changed;
+  }
+
+  Job newJob() {
+    return jobFor(options);
+  }
+
+  EdgeConflict edgeConflict() {
+    return edgeConflict(options);
+  }
+
+  private static EdgeConflict edgeConflict(Options options) {
+    return EdgeConflict.valueOf(
+        options
+            .getChoice(OptionNames.EDGE_CONFLICT, "fail", List.of("fail", "replace", "append"))
+            .toUpperCase(Locale.ROOT));
+  }
+
+  private static Job jobFor(Options options) {
+    MemoryBudget defaults = MemoryBudget.withDefaults();
+    String spillFolder = options.find(OptionNames.SPILL_FOLDER);
+    MemoryBudget memory =
+        new MemoryBudget(
+            positive(options, OptionNames.MEMORY_BYTES, defaults.limitBytes(), Long.MAX_VALUE),
+            spillFolder == null ? defaults.spillFolder() : Path.of(spillFolder));
+    return new Job(
+        (int) positive(options, OptionNames.THREADS, CORES, MAX_THREADS),
+        (int) positive(options, OptionNames.BATCH_ROWS, Job.DEFAULT_BATCH_ROWS, MAX_BATCH_ROWS),
+        memory);
+  }
+
+  static long positive(Options options, String name, long fallback, long max) {
+    long value = options.getLong(name, fallback);
+    if (value < 1 || value > max) {
+      throw options.invalid(name, "Give a number from 1 to " + max + ".");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,192 @@
+package io.lakegraph.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.bind.Write;
+import io.lakegraph.catalog.Connectors;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSink;
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Vector;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.exec.Executor;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Expr;
+import io.lakegraph.expr.Symbol;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Worker;
+import io.lakegraph.graph.Label;
+import io.lakegraph.optimize.Optimizer;
+import io.lakegraph.plan.PlanNode;
+import io.lakegraph.plan.Project;
+import io.lakegraph.plan.TableScan;
+import io.lakegraph.sql.Statement;
+import io.lakegraph.store.GraphWrite;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One INSERT, UPDATE or DELETE, bound and planned. */
+final class Writing {
+  private final Run run;
+  private final Write write;
+  private final PlanNode plan;
+  private final @Nullable GraphWrite graphWrite;
+
+  /** The graph is locked before anything is read, so that no other writer can come in between. */
+  Writing(Run run, Statement statement) {
+    this.run = run;
+    String graph = run.binder().writtenGraph(statement);
+    if (graph != null && run.derived(graph) != null) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_QUERY,
+          "graph '" + graph + "' holds exactly the rows of its USING tables",
+          "Write to those tables.");
+    }
+    this.graphWrite =
+        graph == null
+            ? null
+            : run.transaction().write(graph, run.state().settings().edgeConflict());
+    this.write = run.binder().write(statement);
+    this.plan = plan(write);
+  }
+
+  PlanNode plan() {
+    return plan;
+  }
+
+  static PlanNode plan(Write write) {
+    PlanNode plan = Optimizer.optimize(write.rows());
+    return write instanceof Write.ToGraph toGraph
+        ? requiringKeys(plan, keyColumns(toGraph, plan))
+        : plan;
+  }
+
+  private static Set<Symbol> keyColumns(Write.ToGraph write, PlanNode plan) {
+    Set<Symbol> keys = new HashSet<>();
+    for (Write.Target target :
+        write.action() == Write.Action.INSERT || write.action() == Write.Action.OVERWRITE
+            ? write.targets()
+            : List.<Write.Target>of()) {
+      List<Integer> ids =
+          target.label() instanceof Label.Edge edge
+              ? List.of(edge.sourceColumn(), edge.targetColumn())
+              : List.of(((Label.Vertex) target.label()).idColumn());
+      ids.forEach(column -> keys.add(plan.outputs().get(target.columns().get(column))));
+    }
+    return keys;
+  }
+
+  /** Where a table's column becomes an id unchanged, its source can say which line has a NULL. */
+  private static PlanNode requiringKeys(PlanNode plan, Set<Symbol> keys) {
+    if (plan instanceof Project project) {
+      Map<Symbol, Expr> assignments = project.assignments();
+      Set<Symbol> below = new HashSet<>();
+      for (Symbol key : keys) {
+        Expr value = assignments.get(key);
+        if ((value instanceof Cast cast ? cast.operand() : value) instanceof Symbol symbol) {
+          below.add(symbol);
+        }
+      }
+      return project.withInput(requiringKeys(project.input(), below));
+    }
+    if (plan instanceof TableScan scan && !keys.isEmpty()) {
+      Set<String> columns =
+          keys.stream()
+              .map(key -> scan.columns().get(scan.outputs().indexOf(key)))
+              .collect(Collectors.toSet());
+      return new TableScan(
+          scan.table(),
+          scan.source().requiring(columns),
+          scan.outputs(),
+          scan.columns(),
+          scan.filters());
+    }
+    return plan;
+  }
+
+  /** Writes and commits, and returns the summary. */
+  String execute(Executor executor) {
+    if (write instanceof Write.ToTable toTable) {
+      return toTable(toTable, executor.flow(plan));
+    }
+    feed(requireNonNull(graphWrite), (Write.ToGraph) write, executor.flow(plan));
+    String summary = graphWrite.apply();
+    run.job().checkCancelled();
+    run.transaction().commit();
+    return summary;
+  }
+
+  private String toTable(Write.ToTable target, Flow rows) {
+    TableDefinition table = target.table();
+    LongAdder written = new LongAdder();
+    try (TableSink sink = Connectors.of(table).sink(table, target.overwrite())) {
+      rows.run(
+          worker ->
+              FanOut.of(
+                  List.of(
+                      batch -> {
+                        checkRequired(target, batch);
+                        written.add(batch.size());
+                        return true;
+                      },
+                      sink.writer(worker))));
+      run.job().checkCancelled();
+      long count = written.sum();
+      return String.format(
+          Locale.ROOT,
+          "%s: %,d %s written to %s",
+          table.name(),
+          count,
+          count == 1 ? "row" : "rows",
+          sink.commit());
+    }
+  }
+
+  private static void checkRequired(Write.ToTable target, Batch batch) {
+    for (String name : target.required()) {
+      Vector column = batch.column(Field.indexOf(target.table().columns(), name));
+      for (int row = 0; column.nulls() != null && row < batch.size(); row++) {
+        if (column.isNull(row)) {
+          throw new LakegraphException(
+              ErrorCode.INVALID_VALUE,
+              "column '"
+                  + name
+                  + "' of '"
+                  + target.table().name()
+                  + "' is NOT NULL, and this row has NULL there: "
+                  + batch.row(row));
+        }
+      }
+    }
+  }
+
+  static void feed(GraphWrite graph, Write.ToGraph write, Flow rows) {
+    List<Function<Worker, BatchConsumer>> labels = new ArrayList<>();
+    for (Write.Target target : write.targets()) {
+      Function<Worker, BatchConsumer> writers =
+          switch (write.action()) {
+            case INSERT, OVERWRITE ->
+                graph.insert(
+                    target.label(),
+                    write.action() == Write.Action.OVERWRITE,
+                    write.recencyOf(target));
+            case UPDATE -> graph.update(target.label());
+            case DELETE -> graph.delete(target.label());
+          };
+      int[] columns = target.columns().stream().mapToInt(Integer::intValue).toArray();
+      labels.add(worker -> FanOut.selecting(columns, writers.apply(worker)));
+    }
+    rows.run(worker -> FanOut.of(labels.stream().map(label -> label.apply(worker)).toList()));
+  }
+}
