@@ -3,7 +3,7 @@ package io.lakegraph.match.operator;
 import io.lakegraph.flow.Job;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the walks along a chain. A vertex's slot exceeds the base by its number of walks. */
+/** Counts the walks along a chain. The index holds each vertex's number of walks to the anchor. */
 final class ChainCounter extends ChainWalker implements Shape.Counter {
   private final boolean anyIsEnough;
   private long[] counts = {};
@@ -34,34 +34,29 @@ final class ChainCounter extends ChainWalker implements Shape.Counter {
 
   @Override
   void indexFar(int vertex, int lastPosition) {
-    slots[vertex] = Math.max(slots[vertex], base) + 1;
+    index.increment(vertex);
   }
 
   @Override
   void indexNear(int[] vertices, int from, int to, long @Nullable [] filter, int lastPosition) {
-    int[] walks = slots;
-    int floor = base;
     for (int position = from; position < to; position++) {
       int vertex = vertices[position];
       if (VertexFilter.permits(filter, vertex)) {
-        walks[vertex] = Math.max(walks[vertex], floor) + 1;
+        index.increment(vertex);
       }
     }
   }
 
   @Override
   boolean lookUp(int vertex) {
-    return add(Math.max(slots[vertex] - base, 0));
+    return add(index.get(vertex));
   }
 
   @Override
   boolean probe(int[] vertices, int from, int to) {
-    int[] walks = slots;
-    int floor = base;
     long sum = 0;
     for (int position = from; position < to; position++) {
-      int excess = walks[vertices[position]] - floor;
-      sum += excess & ~(excess >> 31);
+      sum += index.get(vertices[position]);
     }
     return add(sum);
   }

@@ -10,11 +10,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the walks along a chain. A vertex's slot exceeds the base by the number of its newest index
- * entry, which links to the one before. A walk is buffered as its input row and its positions in
- * the hops' lists; columns are made from those a batch at a time.
+ * Lists the walks along a chain. The index holds the number of each vertex's newest entry, which
+ * links to the one before. A walk is buffered as its input row and its positions in the hops'
+ * lists; columns are made from those a batch at a time.
  */
 final class ChainLister extends ChainWalker implements BatchConsumer {
+  private static final int MOST_HITS = 256;
+
   private final Close node;
   private final BatchConsumer out;
   private final int fromColumn;
@@ -27,9 +29,15 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
   private final int[] middlePositions;
 
   private final int[] lastPositions;
-  private int[] earlierEntries = {};
+  private final boolean wantsMiddleEdge;
+
+  /** The position in the probed list, then the entry. */
+  private final long[] hits = new long[MOST_HITS];
+
+  /** The position in the anchor's list, then the number of the entry before, or 0. */
+  private long[] entries = {};
+
   private int[] entryMiddlePositions = {};
-  private int[] entryLastPositions = {};
   private int entryCount;
   private Batch input = new Batch(0);
   private int row;
@@ -43,6 +51,7 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
     fromColumn = layout.indexOf(node.chain().from());
     anchorColumn = layout.indexOf(node.chain().anchor());
     keptColumns = Columns.positions(layout, node.outputs());
+    wantsMiddleEdge = length > 1 && node.outputs().contains(node.edges().get(length - 2));
     rows = new int[job.batchRows()];
     firstPositions = new int[rows.length];
     middlePositions = new int[rows.length];
@@ -70,35 +79,30 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
   @Override
   void startIndex(int mostEntries) {
     entryCount = 0;
-    if (mostEntries >= earlierEntries.length) {
-      int capacity = mostEntries + mostEntries / 2 + 1;
-      earlierEntries = new int[capacity];
-      entryMiddlePositions = new int[capacity];
-      entryLastPositions = new int[capacity];
+    if (mostEntries >= entries.length) {
+      entries = new long[mostEntries + mostEntries / 2 + 1];
+      entryMiddlePositions = new int[wantsMiddleEdge ? entries.length : 0];
     }
   }
 
   @Override
   void indexFar(int vertex, int lastPosition) {
-    int entry = ++entryCount;
-    earlierEntries[entry] = slots[vertex] - base;
-    entryLastPositions[entry] = lastPosition;
-    slots[vertex] = base + entry;
+    entryCount++;
+    entries[entryCount] = (long) lastPosition << 32 | index.replace(vertex, entryCount);
   }
 
   @Override
   void indexNear(int[] vertices, int from, int to, long @Nullable [] filter, int lastPosition) {
-    int[] newest = slots;
-    int floor = base;
+    long high = (long) lastPosition << 32;
     int entry = entryCount;
     for (int position = from; position < to; position++) {
       int vertex = vertices[position];
       if (VertexFilter.permits(filter, vertex)) {
         entry++;
-        earlierEntries[entry] = newest[vertex] - floor;
-        entryMiddlePositions[entry] = ~position;
-        entryLastPositions[entry] = lastPosition;
-        newest[vertex] = floor + entry;
+        entries[entry] = high | index.replace(vertex, entry);
+        if (wantsMiddleEdge) {
+          entryMiddlePositions[entry] = ~position;
+        }
       }
     }
     entryCount = entry;
@@ -106,29 +110,40 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
 
   @Override
   boolean lookUp(int vertex) {
-    return addEntries(slots[vertex] - base, 0);
+    return addEntries(index.get(vertex), 0);
   }
 
+  /** Hits are too irregular to branch on one by one, so they are gathered first. */
   @Override
   boolean probe(int[] vertices, int from, int to) {
-    int[] newest = slots;
-    int floor = base;
-    for (int position = from; position < to; position++) {
-      int entry = newest[vertices[position]] - floor;
-      if (entry > 0 && !addEntries(entry, position)) {
-        return false;
+    for (int start = from; start < to; start += Math.min(hits.length, to - start)) {
+      int count = findHits(vertices, start, start + Math.min(hits.length, to - start));
+      for (int i = 0; i < count; i++) {
+        if (!addEntries((int) hits[i], (int) (hits[i] >>> 32))) {
+          return false;
+        }
       }
     }
     return true;
   }
 
+  private int findHits(int[] vertices, int from, int to) {
+    int count = 0;
+    for (int position = from; position < to; position++) {
+      int entry = index.get(vertices[position]);
+      hits[count] = (long) position << 32 | entry;
+      count += -entry >>> 31;
+    }
+    return count;
+  }
+
   private boolean addEntries(int newestEntry, int probedPosition) {
-    boolean deep = depth == 2;
-    for (int entry = newestEntry; entry > 0; entry = earlierEntries[entry]) {
-      if (!add(
-          deep ? probedPosition : firstPosition,
-          deep ? entryMiddlePositions[entry] : probedPosition,
-          entryLastPositions[entry])) {
+    int atFirst = depth == 2 ? probedPosition : firstPosition;
+    for (int entry = newestEntry; entry > 0; entry = (int) entries[entry]) {
+      if (wantsMiddleEdge) {
+        middlePositions[size] = depth == 2 ? entryMiddlePositions[entry] : probedPosition;
+      }
+      if (!add(atFirst, (int) (entries[entry] >>> 32))) {
         return false;
       }
     }
@@ -139,7 +154,8 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
   boolean found(int middleFrom, int middleTo, int lastFrom, int lastTo) {
     for (int middlePosition = middleFrom; middlePosition < middleTo; middlePosition++) {
       for (int lastPosition = lastFrom; lastPosition < lastTo; lastPosition++) {
-        if (!add(firstPosition, middlePosition, lastPosition)) {
+        middlePositions[size] = middlePosition;
+        if (!add(firstPosition, lastPosition)) {
           return false;
         }
       }
@@ -147,11 +163,10 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
     return true;
   }
 
-  private boolean add(int atFirst, int atMiddle, int atLast) {
+  private boolean add(int atFirst, int atLast) {
     int next = size++;
     rows[next] = row;
     firstPositions[next] = atFirst;
-    middlePositions[next] = atMiddle;
     lastPositions[next] = atLast;
     return size < rows.length || flush();
   }

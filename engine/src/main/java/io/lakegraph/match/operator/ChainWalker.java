@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * A chain of two hops has no first hop, and starts at {@code near}; one of a single hop starts at
  * {@code far}. With no index, the list of {@code near} is intersected with the anchor's. Over a run
- * of rows with one anchor it pays to index the vertices one hop, or two hops, back from it, in an
- * array with a slot for each vertex. A deeper index is built once the work that it would have saved
- * on this anchor, counting the rows in sight, passes its cost.
+ * of rows with one anchor it pays to index the vertices one hop, or two hops, back from it. A
+ * deeper index is built once the work that it would have saved on this anchor, counting the rows in
+ * sight, passes its cost.
  */
 abstract sealed class ChainWalker permits ChainCounter, ChainLister {
   /** Costs, in probes of the index. */
@@ -22,10 +22,9 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
 
   private static final int INTERSECTION_STEP_COST = 4;
   private static final int ENTRY_COST = 2;
-  private static final int SLOTS_CLEARED_PER_PROBE = 8;
 
   /** A list this many times longer than the anchor's is searched rather than read. */
-  private static final int LOPSIDED = 32;
+  private static final int LOPSIDED = 128;
 
   private static final int MOST_INDEX_ENTRIES = 1 << 24;
 
@@ -36,10 +35,7 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
   /** The last hop, walked backward from the anchor. */
   final NeighborLists last;
 
-  /** A slot above {@link #base} belongs to the current index, so nothing is ever cleared. */
-  int[] slots = {};
-
-  int base;
+  final VertexTable index = new VertexTable();
 
   /** The number of hops that the index covers. */
   int depth;
@@ -55,7 +51,6 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
   private int anchor = -1;
   private int anchorStart;
   private int anchorEnd;
-  private int entries;
   private long twoHopEntries;
 
   /** The work on this anchor's rows with no index, and with an index of one hop. */
@@ -159,6 +154,9 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
 
   private boolean walkFirstHop(int vertex) {
     int end = first.end(vertex);
+    if (middle.fetch(first.targets, first.start(vertex), end) == 0) {
+      return true;
+    }
     for (firstPosition = first.start(vertex); firstPosition < end; firstPosition++) {
       int near = first.targets[firstPosition];
       if (VertexFilter.permits(nearFilter, near) && !walkFromNear(near)) {
@@ -202,20 +200,19 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
 
   private void deepenIndex(long[] from, int start, int end) {
     int degree = anchorEnd - anchorStart;
-    double nears = length == 3 ? degreeSum(first, from, start, end) : end - start;
+    double nears = length == 3 ? first.fetch(from, start, end) : end - start;
     double fars =
         switch (length) {
           case 1 -> nears;
-          case 2 -> degreeSum(middle, from, start, end);
+          case 2 -> middle.fetch(from, start, end);
           default -> nears * middleHop.averageDegree();
         };
     double searches = length == 1 ? fars : Math.min(fars, nears * degree);
     searchWork += searches * INTERSECTION_STEP_COST;
     shallowWork += Math.min(fars, searches * LOPSIDED) + nears * LIST_VISIT_COST;
-    double setUp = slots.length == 0 ? middleHop.vertexCapacity() / SLOTS_CLEARED_PER_PROBE : 0;
-    if (length > 1 && deepIndexCostsLess(shallowWork - setUp)) {
+    if (length > 1 && deepIndexCostsLess(shallowWork)) {
       buildIndex(2, (int) twoHopEntries);
-    } else if (depth == 0 && searchWork > setUp + degree && degree <= MOST_INDEX_ENTRIES) {
+    } else if (depth == 0 && searchWork > degree * ENTRY_COST && degree <= MOST_INDEX_ENTRIES) {
       buildIndex(1, degree);
     }
   }
@@ -226,30 +223,13 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
       return false;
     }
     if (twoHopEntries < 0) {
-      NeighborLists backward = middleBackward();
-      twoHopEntries = 0;
-      for (int position = anchorStart; position < anchorEnd; position++) {
-        twoHopEntries += backward.degree(last.targets[position]);
-      }
+      twoHopEntries = middleBackward().fetch(last.targets, anchorStart, anchorEnd);
     }
     return twoHopEntries <= MOST_INDEX_ENTRIES && saving > visits + twoHopEntries * ENTRY_COST;
   }
 
-  private static long degreeSum(NeighborLists lists, long[] vertices, int start, int end) {
-    long sum = 0;
-    for (int row = start; row < end; row++) {
-      sum += lists.degree((int) vertices[row]);
-    }
-    return sum;
-  }
-
   private void buildIndex(int newDepth, int mostEntries) {
-    base += entries;
-    if (slots.length == 0 || base > Integer.MAX_VALUE - 2 * MOST_INDEX_ENTRIES) {
-      slots = new int[middleHop.vertexCapacity()];
-      base = 0;
-    }
-    entries = mostEntries;
+    index.reset(Math.min(mostEntries, middleHop.vertexCapacity()));
     depth = newDepth;
     startIndex(mostEntries);
     NeighborLists backward = newDepth == 2 ? middleBackward() : last;

@@ -88,6 +88,34 @@ final class NeighborLists {
     return offsets[vertex + 1] - offsets[vertex];
   }
 
+  /**
+   * The sum of some vertices' degrees. It also reads both ends of each list: these loads overlap,
+   * whereas a loop that works through the lists would wait for the memory of each in turn.
+   */
+  long fetch(int[] vertices, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to && targets.length > 0; i++) {
+      sum += fetch(vertices[i]);
+    }
+    return sum;
+  }
+
+  long fetch(long[] vertices, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to && targets.length > 0; i++) {
+      sum += fetch((int) vertices[i]);
+    }
+    return sum;
+  }
+
+  /** No vertex is negative, but the compiler cannot know that, and so keeps the loads. */
+  private int fetch(int vertex) {
+    int start = offsets[vertex];
+    int end = offsets[vertex + 1];
+    int ends = targets[Math.min(start, targets.length - 1)] | targets[Math.max(end - 1, 0)];
+    return end - start + (ends >> 31);
+  }
+
   int edgesBetween(int vertex, int neighbor) {
     int first = SortedLists.lowerBound(targets, start(vertex), end(vertex), neighbor);
     return SortedLists.endOfRun(targets, first, end(vertex), neighbor) - first;
