@@ -111,6 +111,7 @@ final class TextFormat implements FileFormat {
 
       @Override
       public void finish() throws IOException {
+        formatter.finish(text);
         text.drain();
         stream.close();
       }

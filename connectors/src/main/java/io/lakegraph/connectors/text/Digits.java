@@ -24,11 +24,11 @@ final class Digits {
    * every lane of the word in two: four digits a lane, then two, then one.
    */
   static long spread(long value) {
-    long high = value * 109_951_163 >>> 40;
+    long high = (value * 109_951_163) >>> 40;
     long fours = high | (value - high * 10_000) << 32;
-    long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
     long twos = hundreds | (fours - hundreds * 100) << 16;
-    long tens = (twos * 103 >>> 10) & 0x000F000F000F000FL;
+    long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
     return tens | (twos - tens * 10) << 8;
   }
 

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** JSON lines: one object a line, whose keys are matched to columns by name. */
@@ -58,19 +57,19 @@ public final class JsonSyntax implements TextSyntax {
     if (!declared.isEmpty() && !keysOnSomeLine) {
       return declared;
     }
-    AtomicReference<Type> seen = new AtomicReference<>(Type.NULL);
+    Type[] seen = {Type.NULL};
     LineReader widening =
         parser -> {
-          seen.set(InferredTypes.widen(seen.get(), JsonValues.typeOf(parser)));
-          return declared.isEmpty() || firstMissing(declared, seen.get()) != null;
+          seen[0] = InferredTypes.widen(seen[0], JsonValues.typeOf(parser));
+          return declared.isEmpty() || firstMissing(declared, seen[0]) != null;
         };
     visit(
         files,
         (file, chunk) ->
             readLines(chunk, new Faults(file, skipsBadRows ? new SkippedRows() : null), widening));
-    Field missing = firstMissing(declared, seen.get());
-    if (missing != null && seen.get().kind() == Kind.ROW) {
-      String hint = Hints.closestOrAll(missing.name(), Field.names(seen.get().fields()));
+    Field missing = firstMissing(declared, seen[0]);
+    if (missing != null && seen[0].kind() == Kind.ROW) {
+      String hint = Hints.closestOrAll(missing.name(), Field.names(seen[0].fields()));
       throw Faults.bad(
           "no line of "
               + files.get(0)
@@ -83,7 +82,7 @@ public final class JsonSyntax implements TextSyntax {
               + FAIL_ON_MISSING_OPTION
               + " = false.");
     }
-    return declared.isEmpty() ? InferredTypes.settled(seen.get().fields()) : declared;
+    return declared.isEmpty() ? InferredTypes.settled(seen[0].fields()) : declared;
   }
 
   private static @Nullable Field firstMissing(List<Field> declared, Type row) {

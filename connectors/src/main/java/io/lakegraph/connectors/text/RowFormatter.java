@@ -9,4 +9,7 @@ public interface RowFormatter {
   default void start(TextOutput out) throws IOException {}
 
   void write(Batch batch, TextOutput out) throws IOException;
+
+  /** Writes what comes after the last row, if anything does. */
+  default void finish(TextOutput out) throws IOException {}
 }

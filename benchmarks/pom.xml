@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.lakegraph</groupId>
+    <artifactId>lakegraph-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>lakegraph-benchmarks</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lakegraph</groupId>
+      <artifactId>lakegraph-connectors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.kuzudb</groupId>
+      <artifactId>kuzu</artifactId>
+      <version>0.11.2</version>
+      <!-- Only its export to Arrow needs these. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,79 @@
+package io.lakegraph.benchmarks;
+
+import io.lakegraph.error.LakegraphException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Runs the chosen workloads on each engine in turn. Exits with 1 if an answer is wrong or absent.
+ */
+public final class Benchmark {
+  private Benchmark() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Path root = Path.of(System.getProperty("lakegraph.root"));
+    List<DataSet> sets = new ArrayList<>();
+    try (Stream<Path> files = Files.list(root.resolve("benchmarks/workloads"))) {
+      for (Path file : files.sorted().toList()) {
+        sets.add(DataSet.read(file));
+      }
+    }
+    List<Workload> all = sets.stream().flatMap(set -> set.workloads().stream()).toList();
+    List<String> known = all.stream().map(Workload::name).toList();
+    try {
+      Settings settings =
+          List.of(arguments).contains("--help") ? null : Settings.parse(root, List.of(arguments));
+      if (settings == null || settings.names().isEmpty()) {
+        System.out.println(Settings.USAGE + "  " + String.join("\n  ", known));
+        return;
+      }
+      for (String name : settings.names()) {
+        if (all.stream().noneMatch(workload -> Settings.selects(name, workload))) {
+          throw LakegraphException.unknown("workload", name, known);
+        }
+      }
+      System.exit(run(sets, settings) ? 0 : 1);
+    } catch (LakegraphException e) {
+      System.err.println(e.getMessage());
+      System.exit(2);
+    }
+  }
+
+  private static boolean run(List<DataSet> sets, Settings settings)
+      throws IOException, InterruptedException {
+    Report report = new Report(settings);
+    for (DataSet set : sets) {
+      List<Workload> chosen = set.workloads().stream().filter(settings::selects).toList();
+      if (!chosen.isEmpty()) {
+        Path data = settings.data() == null ? Generator.make(set, settings) : settings.data();
+        try (Scratch scratch = new Scratch(settings.work(), data)) {
+          run(set, chosen, settings, scratch, report);
+        }
+      }
+    }
+    return report.print(sets);
+  }
+
+  private static void run(
+      DataSet set, List<Workload> chosen, Settings settings, Scratch scratch, Report report)
+      throws IOException, InterruptedException {
+    for (Workload workload : chosen) {
+      if (workload.isWholeProcess()) {
+        new ProcessTrials(set, workload, settings, scratch).run(report);
+      }
+    }
+    for (String engine : settings.engines()) {
+      try (WarmTrials trials = new WarmTrials(set, engine, settings, scratch)) {
+        for (Workload workload : chosen) {
+          if (!workload.isWholeProcess() && workload.runsOn(engine)) {
+            report.add(workload, engine, trials.run(workload));
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.lakegraph.benchmarks;
+
+import io.lakegraph.error.LakegraphException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** One file under {@code workloads}: tables, how each engine loads them, and what is timed. */
+record DataSet(String name, List<Section> header, List<Workload> workloads) {
+  static DataSet read(Path file) throws IOException {
+    String name = file.getFileName().toString().replace(".txt", "");
+    List<Section> header = new ArrayList<>();
+    List<Workload> workloads = new ArrayList<>();
+    List<Section> current = header;
+    for (Section section : Section.readAll(file)) {
+      if (section.kind().equals("workload")) {
+        current = new ArrayList<>();
+        workloads.add(new Workload(name + "/" + section.name(), section, current));
+      } else if (section.kind().equals("use")) {
+        DataSet other = read(file.resolveSibling(section.name() + ".txt"));
+        other.header().stream()
+            .filter(part -> Set.of("load", "macros").contains(part.kind()))
+            .forEach(header::add);
+      } else {
+        current.add(section);
+      }
+    }
+    return new DataSet(name, header, workloads);
+  }
+
+  List<Section> sections(String kind) {
+    return header.stream().filter(section -> section.kind().equals(kind)).toList();
+  }
+
+  /** The variables of the generator at a size. */
+  Map<String, String> size(String size) {
+    List<Section> sizes = sections("size");
+    return sizes.stream()
+        .filter(section -> section.name().equals(size))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                LakegraphException.unknown(
+                    "size", size, sizes.stream().map(Section::name).toList()))
+        .attributes();
+  }
+
+  /** The script that loads the tables into an engine. {@code each=table} repeats a section. */
+  String load(String engine) {
+    StringJoiner script = new StringJoiner("\n", "", "\n");
+    for (Section load : sections("load")) {
+      if (load.name().equals(engine) && load.attributes().containsKey("each")) {
+        sections("table")
+            .forEach(
+                table -> script.add(Section.expand(load.body(), Map.of("table", table.name()))));
+      } else if (load.name().equals(engine)) {
+        script.add(load.body());
+      }
+    }
+    return script.toString();
+  }
+}

@@ -1,0 +1,70 @@
+package io.lakegraph.benchmarks;
+
+import io.lakegraph.error.LakegraphException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+
+/** Makes a data set's tables from the queries in its file, once for each size. DuckDB runs them. */
+final class Generator {
+  private Generator() {}
+
+  static Path make(DataSet set, Settings settings) throws IOException {
+    Map<String, String> size = set.size(settings.size());
+    // The name follows the recipe, so that an edited generator does not meet stale tables.
+    String recipe = size + "" + set.sections("macros") + set.sections("table");
+    Path folder =
+        settings
+            .work()
+            .resolve(
+                set.name() + "-" + settings.size() + "-" + Integer.toHexString(recipe.hashCode()));
+    Path complete = folder.resolve("complete");
+    if (Files.exists(complete)) {
+      return folder;
+    }
+    Scratch.empty(folder);
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckDb.createStatement()) {
+      for (Section macros : set.sections("macros")) {
+        statement.execute(Section.expand(macros.body(), size));
+      }
+      for (Section table : set.sections("table")) {
+        System.err.println("making " + folder.resolve(table.name()));
+        statement.execute(
+            "CREATE TABLE " + table.name() + " AS " + Section.expand(table.body(), size));
+        write(table, Files.createDirectory(folder.resolve(table.name())), statement);
+      }
+    } catch (SQLException e) {
+      throw LakegraphException.io("make the tables of " + set.name(), e);
+    }
+    Files.createFile(complete);
+    return folder;
+  }
+
+  private static void write(Section table, Path folder, Statement statement)
+      throws SQLException, IOException {
+    if (table.attributes().containsKey("hudi")) {
+      try (ResultSet rows = statement.executeQuery("FROM " + table.name())) {
+        HudiWriter.write(
+            rows, folder, table.attribute("hudi", ""), table.attribute("partition", ""));
+      }
+    } else {
+      statement.execute("COPY " + table.name() + " TO '" + folder.resolve("data.parquet") + "'");
+    }
+  }
+
+  static List<List<Object>> query(String text) {
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
+      return EngineServer.duckDb(duckDb, text);
+    } catch (SQLException e) {
+      throw LakegraphException.io("draw parameters", e);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.lakegraph.benchmarks;
+
+import io.lakegraph.connectors.hadoop.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The folders that a run's scripts write to, removed when it ends. */
+final class Scratch implements AutoCloseable {
+  private final Path folder;
+  private final Path data;
+
+  Scratch(Path work, Path data) throws IOException {
+    folder = Files.createTempDirectory(Files.createDirectories(work), "run-");
+    this.data = data;
+  }
+
+  Path file(String name) {
+    return folder.resolve(name);
+  }
+
+  Path out() {
+    return file("out");
+  }
+
+  /** The folder that an engine keeps its database in. */
+  Path store() {
+    return file("store");
+  }
+
+  String expand(String script) {
+    return Section.expand(script, Map.of("data", data.toString(), "out", out().toString()));
+  }
+
+  static void empty(Path path) throws IOException {
+    Location.of(path).delete();
+    Files.createDirectories(path);
+  }
+
+  static List<Path> filesUnder(Path path) throws IOException {
+    try (Stream<Path> paths = Files.walk(path)) {
+      return paths.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  static long bytesUnder(Path path) throws IOException {
+    long bytes = 0;
+    for (Path file : filesUnder(path)) {
+      bytes += Files.size(file);
+    }
+    return bytes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    Location.of(folder).delete();
+  }
+}

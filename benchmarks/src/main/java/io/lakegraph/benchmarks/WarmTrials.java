@@ -1,0 +1,109 @@
+package io.lakegraph.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Times statements in one engine that has loaded a data set. */
+final class WarmTrials implements AutoCloseable {
+
+  private final DataSet set;
+  private final String engine;
+  private final Settings settings;
+  private final Scratch scratch;
+  private @Nullable Child loaded;
+
+  WarmTrials(DataSet set, String engine, Settings settings, Scratch scratch) {
+    this.set = set;
+    this.engine = engine;
+    this.settings = settings;
+    this.scratch = scratch;
+  }
+
+  Measurement run(Workload workload) throws IOException {
+    try {
+      return measure(load(), passes(workload));
+    } catch (EngineFailure e) {
+      close();
+      return Measurement.failed(e);
+    }
+  }
+
+  private Child load() throws IOException, EngineFailure {
+    if (loaded == null) {
+      Scratch.empty(scratch.store());
+      loaded = new Child(Child.server(engine, false, settings, scratch), settings, scratch);
+      loaded.run(scratch.expand(set.load(engine)));
+    }
+    return loaded;
+  }
+
+  /** The scripts of the warm-up, then of each timed run. No run repeats another's parameters. */
+  private List<List<String>> passes(Workload workload) {
+    String script = scratch.expand(workload.script(engine));
+    String query = workload.text("parameters", "");
+    if (query == null) {
+      return Collections.nCopies(settings.runs() + 1, List.of(script));
+    }
+    int draws = Integer.parseInt(workload.heading().attribute("draws", "1"));
+    List<List<Object>> rows =
+        Generator.query(scratch.expand(query) + " LIMIT " + draws * (settings.runs() + 1));
+    List<List<String>> passes = new ArrayList<>();
+    for (int pass = 0; pass <= settings.runs(); pass++) {
+      List<String> scripts = new ArrayList<>();
+      for (int draw = pass * draws; draw < (pass + 1) * draws; draw++) {
+        List<Object> row = rows.get(draw % rows.size());
+        scripts.add(
+            Section.expand(
+                script,
+                Map.of("a", row.get(0).toString(), "b", row.get(row.size() - 1).toString())));
+      }
+      passes.add(scripts);
+    }
+    return passes;
+  }
+
+  private Measurement measure(Child child, List<List<String>> passes)
+      throws IOException, EngineFailure {
+    long start = System.nanoTime();
+    do {
+      pass(child, passes.get(0));
+    } while (System.nanoTime() - start < settings.warmUp().toNanos());
+    List<Double> seconds = new ArrayList<>();
+    Answer answer = Answer.EMPTY;
+    for (List<String> scripts : passes.subList(1, passes.size())) {
+      Measurement pass = pass(child, scripts);
+      seconds.add(pass.amount());
+      answer = answer.plus(requireNonNull(pass.answer()));
+    }
+    return Measurement.of(
+        Measurement.middle(seconds), new Answer(answer.rows() / settings.runs(), answer.hash()));
+  }
+
+  /** The mean time of the scripts. Their answer is the files that they write, if they write any. */
+  private Measurement pass(Child child, List<String> scripts) throws IOException, EngineFailure {
+    Scratch.empty(scratch.out());
+    double seconds = 0;
+    Answer rows = Answer.EMPTY;
+    for (String script : scripts) {
+      Measurement one = child.run(script);
+      seconds += one.amount();
+      rows = rows.plus(requireNonNull(one.answer()));
+    }
+    Answer files = Answer.ofFiles(scratch.out());
+    return Measurement.of(seconds / scripts.size(), files.rows() > 0 ? files : rows);
+  }
+
+  @Override
+  public void close() {
+    if (loaded != null) {
+      loaded.close();
+      loaded = null;
+    }
+  }
+}
