@@ -75,6 +75,8 @@ public record GraphPattern(List<PathPattern> paths) {
    * @param path the PATH variable, if the pattern names one
    * @param conditions those written inside a pattern that has a selector, which hold before it
    *     selects; without a selector they are among the match's own
+   * @param backward whether this is the written pattern read from its far end; its path, and the
+   *     last round of each repetition, are still those of the written one
    */
   public record PathPattern(
       Symbol start,
@@ -83,5 +85,25 @@ public record GraphPattern(List<PathPattern> paths) {
       Selector selector,
       int count,
       @Nullable Symbol path,
-      List<Expr> conditions) {}
+      List<Expr> conditions,
+      boolean backward) {
+    public PathPattern(
+        Symbol start,
+        List<Link> links,
+        Mode mode,
+        Selector selector,
+        int count,
+        @Nullable Symbol path,
+        List<Expr> conditions) {
+      this(start, links, mode, selector, count, path, conditions, false);
+    }
+
+    public PathPattern withConditions(List<Expr> newConditions) {
+      return new PathPattern(start, links, mode, selector, count, path, newConditions, backward);
+    }
+
+    public Symbol end() {
+      return links.isEmpty() ? start : links.get(links.size() - 1).to();
+    }
+  }
 }

@@ -1,0 +1,171 @@
+package io.lakegraph.match.path;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.graph.table.Lazy;
+import io.lakegraph.match.GraphPattern.Mode;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Finds the best paths to each end. It finds the best <i>walks</i>; where those also obey the path
+ * mode, as they mostly do, they are the answer. The other ends go to a {@link RestrictedSearch}.
+ */
+final class Selection {
+  private final Context context;
+  private final PathQuery query;
+  private final PathTree tree;
+  private final Lazy<Boolean> costsAreValid;
+
+  /** The nodes whose paths break the mode. */
+  private final BitSet broken = new BitSet();
+
+  /** By end: the walks found so far, while there are too few to say if they are the answer. */
+  private final Map<Integer, IntArrayList> undecided = new LinkedHashMap<>();
+
+  private final IntArrayList hardEnds = new IntArrayList();
+  private boolean matched;
+
+  Selection(Context context, Lazy<Boolean> costsAreValid) {
+    this.context = context;
+    this.costsAreValid = costsAreValid;
+    query = context.query;
+    tree = context.tree;
+  }
+
+  /** Like the methods below, it returns false if no more rows are wanted. */
+  boolean run() {
+    return context.forEachRoot(this::search);
+  }
+
+  private boolean search(int root) {
+    broken.clear();
+    undecided.clear();
+    hardEnds.clear();
+    matched = false;
+    BestFirstSearch walks =
+        new BestFirstSearch(context, root, query.count, query.keepsAllShortest, this::noteIfBroken);
+    boolean mayStopEarly = !query.weighted || (query.endColumn() >= 0 && costsAreValid.get());
+    if (!(mayStopEarly ? takeAsFound(walks) : takeWhenAllAreFound(walks))) {
+      return false;
+    }
+    for (IntArrayList group : undecided.values()) {
+      if (!decide(group)) {
+        return false;
+      }
+    }
+    for (int i = 0; i < hardEnds.size() && !isSettled(); i++) {
+      tree.truncate(root + 1);
+      if (!new RestrictedSearch(context, root, hardEnds.getInt(i)).run(this::emit)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isSettled() {
+    return matched && query.firstMatchSuffices;
+  }
+
+  private boolean noteIfBroken(int node) {
+    if (query.pattern.mode() != Mode.WALK) {
+      broken.set(node, broken.get(tree.parent(node)) || tree.repeats().breaksMode(node));
+    }
+    return true;
+  }
+
+  private boolean takeAsFound(BestFirstSearch walks) {
+    long wanted =
+        query.endColumn() >= 0 && query.selectsByEndAlone() ? query.count : Long.MAX_VALUE;
+    while (wanted > 0 && !walks.isExhausted() && !isSettled()) {
+      int node = walks.poll();
+      if (!(node == PathTree.NONE ? context.matches.afterStep() : take(walks, node))) {
+        return false;
+      }
+      wanted -= node == PathTree.NONE ? 0 : 1;
+    }
+    return true;
+  }
+
+  /** Meets every cost that can be met, and so fails on an invalid one, before it gives any row. */
+  private boolean takeWhenAllAreFound(BestFirstSearch walks) {
+    IntArrayList found = new IntArrayList();
+    for (int node = walks.next(); node != PathTree.NONE; node = walks.next()) {
+      found.add(node);
+    }
+    for (int i = 0; i < found.size(); i++) {
+      if (!take(walks, found.getInt(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean take(BestFirstSearch walks, int node) {
+    if (query.keepsAllShortest) {
+      return takeWithAlternatives(walks, node);
+    }
+    if (query.pattern.mode() == Mode.WALK) {
+      return emit(node);
+    }
+    IntArrayList group = undecided.computeIfAbsent(tree.vertex(node), end -> new IntArrayList());
+    group.add(node);
+    return group.size() < query.count
+        || decide(requireNonNull(undecided.remove(tree.vertex(node))));
+  }
+
+  private boolean decide(IntArrayList walksToOneEnd) {
+    if (walksToOneEnd.intStream().anyMatch(broken::get)) {
+      hardEnds.add(tree.vertex(walksToOneEnd.getInt(0)));
+      return true;
+    }
+    return walksToOneEnd.intStream().allMatch(this::emit);
+  }
+
+  /** Goes through every choice of alternatives on the way back to the root, like an odometer. */
+  private boolean takeWithAlternatives(BestFirstSearch walks, int last) {
+    IntArrayList choices = new IntArrayList();
+    int size = tree.size();
+    boolean anyObeysMode = false;
+    for (int node = last; node != PathTree.NONE; ) {
+      context.job.checkCancelled();
+      for (; tree.parent(node) != PathTree.NONE; node = tree.parent(node)) {
+        choices.add(node);
+      }
+      int path = replay(node, choices);
+      anyObeysMode |= path != PathTree.NONE;
+      if (path != PathTree.NONE && !emit(path)) {
+        return false;
+      }
+      tree.truncate(size);
+      node = PathTree.NONE;
+      while (node == PathTree.NONE && !choices.isEmpty()) {
+        node = walks.nextAlternative(choices.popInt());
+      }
+    }
+    if (!anyObeysMode) {
+      hardEnds.add(tree.vertex(last));
+    }
+    return true;
+  }
+
+  /** The path of these moves, last to first, or {@link PathTree#NONE} if it breaks the mode. */
+  private int replay(int root, IntArrayList moves) {
+    int path = root;
+    for (int i = moves.size() - 1; i >= 0; i--) {
+      int move = moves.getInt(i);
+      path = tree.parent(move) == path ? move : tree.addLike(path, move);
+      if (tree.repeats().breaksMode(path)) {
+        return PathTree.NONE;
+      }
+    }
+    return path;
+  }
+
+  private boolean emit(int node) {
+    matched = true;
+    return context.matches.add(node);
+  }
+}
