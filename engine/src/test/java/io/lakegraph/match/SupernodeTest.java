@@ -1,0 +1,105 @@
+package io.lakegraph.match;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegraph.session.Session;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A band that everyone likes: the plans that avoid its edges, and the work that is split. */
+class SupernodeTest {
+  private static final long FANS = 40_000;
+
+  @TempDir static Path warehouse;
+  private static Session session;
+
+  @BeforeAll
+  static void load() {
+    session = Session.open(warehouse);
+    session.set("lakegraph.threads", "3");
+    String digits = "(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))";
+    session.query(
+        """
+        CREATE GRAPH music (
+          VERTEX fan (id bigint ID), VERTEX band (id bigint ID, name varchar),
+          EDGE likes (s FROM fan SOURCE ID, t FROM band DESTINATION ID, since bigint));
+        CREATE VIEW digit (d) AS SELECT * FROM %s;
+        CREATE VIEW ids (id) AS SELECT a.d + 10 * b.d + 100 * c.d + 1000 * d.d + 10000 * e.d
+          FROM digit a, digit b, digit c, digit d, digit e WHERE e.d < 4;
+        INSERT INTO music.fan SELECT id FROM ids;
+        INSERT INTO music.band VALUES (1, 'loud'), (2, 'rare');
+        INSERT INTO music.likes
+          SELECT id, 1, id FROM ids UNION ALL SELECT id, 2, 0 FROM ids WHERE id < 3;
+        USE GRAPH music;
+        """
+            .formatted(digits));
+  }
+
+  @AfterAll
+  static void close() {
+    session.close();
+  }
+
+  private static List<List<Object>> rows(String query) {
+    return session.query(query).rows();
+  }
+
+  private static String plan(String query) {
+    return rows("EXPLAIN " + query).toString();
+  }
+
+  @Test
+  void aSplitListGivesEachEdgeOnce() {
+    assertThat(
+            rows(
+                "MATCH (b:band)<-[e]-(f) WHERE e.since = f.id RETURN count(*), sum(f.id), count(DISTINCT e)"))
+        .containsExactly(List.of(FANS + 1, FANS * (FANS - 1) / 2, FANS + 1));
+  }
+
+  @Test
+  void twoFansMeetWithoutTheBandsEdges() {
+    for (String pattern : List.of("(a)->(b)<-(c)", "(b)<-(a), (b)<-(c)", "(c)->(b), (a)->(b)")) {
+      String query = "MATCH " + pattern + " WHERE a.id = 2 AND c.id = 7 RETURN b.name";
+      assertThat(rows(query)).containsExactly(List.of("loud"));
+      assertThat(plan(query))
+          .contains("Lookup (a", "Lookup (c")
+          .doesNotContain("Expand (b)", "Scan");
+    }
+  }
+
+  @Test
+  void billionsOfMatchesStopAtTheLimit() {
+    assertThat(rows("MATCH (a)->(b)<-(c)->(d)<-(e) RETURN a.id, c.id, e.id LIMIT 5")).hasSize(5);
+    assertThat(rows("MATCH (a)->(b)<-(c)->(d)<-(a) RETURN a.id, c.id LIMIT 5")).hasSize(5);
+  }
+
+  @Test
+  void trillionsOfMatchesAreCountedFromDegrees() {
+    String query = "MATCH (b)<-(x), (b)<-(y), (b)<-(z) RETURN b.name, count(x.id) ORDER BY 1";
+    assertThat(rows(query))
+        .containsExactly(List.of("loud", FANS * FANS * FANS), List.of("rare", 27L));
+    assertThat(plan(query)).doesNotContain("Expand");
+    assertThat(rows("MATCH (x)->(b)<-(y) WHERE x <> y RETURN count(*)"))
+        .containsExactly(List.of(FANS * (FANS - 1) + 6));
+    assertThat(rows("MATCH (x:fan), (y:fan), (z:fan) RETURN count(*)"))
+        .containsExactly(List.of(FANS * FANS * FANS));
+  }
+
+  @Test
+  void aCountPastBigintIsAnError() {
+    assertThatThrownBy(
+            () -> rows("MATCH (b)<-(), (b)<-(), (b)<-(), (b)<-(), (b)<-() RETURN count(*)"))
+        .hasMessageContaining("the number of matches does not fit a BIGINT [OVERFLOW]");
+  }
+
+  @Test
+  void aLongPatternIsPlanned() {
+    String pattern = "(:band {id: 2})" + "<-(:fan {id: 1})->(:band {id: 2})".repeat(40);
+    assertThat(rows("MATCH " + pattern + " RETURN count(*)")).containsExactly(List.of(1L));
+  }
+}
