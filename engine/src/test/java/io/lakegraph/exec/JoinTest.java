@@ -1,0 +1,130 @@
+package io.lakegraph.exec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueOrder;
+import io.lakegraph.expr.Expr;
+import io.lakegraph.expr.Exprs;
+import io.lakegraph.expr.Literal;
+import io.lakegraph.expr.Symbol;
+import io.lakegraph.function.Functions;
+import io.lakegraph.plan.Join;
+import io.lakegraph.plan.Plans;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class JoinTest {
+  @ParameterizedTest
+  @EnumSource
+  void agreesWithNestedLoops(Route route) {
+    for (int seed = 0; seed < 320; seed++) {
+      Random random = new Random(seed * 7919L);
+      Join.Style style = Join.Style.values()[seed % Join.Style.values().length];
+      int keyCount = random.nextInt(4);
+      List<Type> types = Plans.concat(Route.keyTypes(random, keyCount), List.of(Type.INT));
+      int spread = List.of(2, 12, 400).get(random.nextInt(3));
+      Table left = Table.random(random, size(random), spread, types);
+      Table right = Table.random(random, size(random), spread, types);
+      List<Join.Key> keys = new ArrayList<>();
+      for (int key = 0; key < keyCount; key++) {
+        keys.add(new Join.Key(left.column(key), right.column(key), random.nextInt(3) == 0));
+      }
+      Expr condition =
+          random.nextBoolean()
+              ? Literal.TRUE
+              : Functions.call("<", left.column(keyCount), right.column(keyCount));
+      Symbol mark = style == Join.Style.MARK ? new Symbol("mark", Type.BOOLEAN) : null;
+      Join join = new Join(style, left, right, keys, condition, mark);
+      List<List<Object>> expected = nestedLoops(join, left, right);
+      if (style == Join.Style.SINGLE && expected.size() > left.rows().size()) {
+        assertThatThrownBy(() -> route.rows(join)).hasMessageContaining("gave more than one row");
+        continue;
+      }
+      List<Symbol> some = join.outputs().stream().filter(symbol -> random.nextInt(4) > 0).toList();
+      route.assertRowsInAnyOrder(
+          Plans.select(join, some),
+          expected.stream()
+              .map(
+                  row ->
+                      some.stream().map(symbol -> row.get(join.outputs().indexOf(symbol))).toList())
+              .toList());
+    }
+  }
+
+  private static int size(Random random) {
+    return random.nextInt(List.of(2, 12, 70, 200).get(random.nextInt(4)));
+  }
+
+  private static List<List<Object>> nestedLoops(Join join, Table left, Table right) {
+    List<List<Object>> rows = new ArrayList<>();
+    List<Object> nulls = Collections.nCopies(left.outputs().size(), null);
+    Set<List<Object>> lonely = new LinkedHashSet<>(right.rows());
+    Join.Style style = join.style();
+    for (List<Object> row : left.rows()) {
+      List<List<Object>> partners =
+          right.rows().stream().filter(other -> matches(join, row, other)).toList();
+      partners.forEach(lonely::remove);
+      if (style == Join.Style.MARK) {
+        rows.add(Plans.concat(row, List.of(!partners.isEmpty())));
+      } else if (style.hasRightColumns()) {
+        boolean pads = partners.isEmpty() && style != Join.Style.INNER && style != Join.Style.RIGHT;
+        (pads ? List.of(nulls) : partners).forEach(other -> rows.add(Plans.concat(row, other)));
+      } else if (partners.isEmpty() == (style == Join.Style.ANTI)) {
+        rows.add(row);
+      }
+    }
+    if (style == Join.Style.RIGHT || style == Join.Style.FULL) {
+      lonely.forEach(row -> rows.add(Plans.concat(nulls, row)));
+    }
+    return rows;
+  }
+
+  private static boolean matches(Join join, List<Object> left, List<Object> right) {
+    int keyCount = join.keys().size();
+    for (int key = 0; key < keyCount; key++) {
+      if (ValueOrder.compare(left.get(key), right.get(key)) != 0
+          || (left.get(key) == null && !join.keys().get(key).nullsMatch())) {
+        return false;
+      }
+    }
+    return Exprs.isTrue(join.condition())
+        || (left.get(keyCount) instanceof Long a && right.get(keyCount) instanceof Long b && a < b);
+  }
+
+  @Test
+  void anEmptyRightSideLeavesTheLeftUnread() {
+    Numbers left = Numbers.upTo(Numbers.ENDLESS);
+    assertThat(Route.PLAIN.rows(Join.on(Join.Style.INNER, left, Numbers.upTo(0), Literal.TRUE)))
+        .isEmpty();
+    assertThat(left.read()).hasValue(0);
+  }
+
+  @Test
+  void anUncorrelatedExistsReadsOneBatch() {
+    Numbers right = Numbers.upTo(Numbers.ENDLESS);
+    assertThat(Route.PLAIN.rows(Join.on(Join.Style.SEMI, Numbers.upTo(3), right, Literal.TRUE)))
+        .hasSize(3);
+    assertThat(right.read()).hasValue(2048);
+  }
+
+  @Test
+  void aHugeFanOutComesInSmallBatchesAndStopsWhenAsked() {
+    Join join =
+        Join.on(
+            Join.Style.INNER, Numbers.upTo(Numbers.ENDLESS), Numbers.upTo(50_000), Literal.TRUE);
+    List<Integer> sizes = new ArrayList<>();
+    try (Executor executor = new Executor(Route.PLAIN.job())) {
+      executor.flow(join).run(worker -> batch -> sizes.add(batch.size()) && sizes.size() < 30);
+    }
+    assertThat(sizes).hasSize(30).containsOnly(2048);
+  }
+}

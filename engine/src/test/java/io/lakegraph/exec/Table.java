@@ -1,0 +1,98 @@
+package io.lakegraph.exec;
+
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Type;
+import io.lakegraph.expr.Symbol;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Job;
+import io.lakegraph.plan.Executable;
+import io.lakegraph.plan.LeafNode;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+
+/** Boxed rows as a plan leaf, read in morsels of two batches. */
+record Table(List<Symbol> outputs, List<List<Object>> rows) implements LeafNode, Executable {
+  /** Each column draws from {@code spread} values, and one value in ten is NULL. */
+  static Table random(Random random, int size, int spread, List<Type> types) {
+    List<List<Object>> rows = new ArrayList<>();
+    for (int row = 0; row < size; row++) {
+      List<Object> values = new ArrayList<>();
+      for (Type type : types) {
+        values.add(random.nextInt(10) == 0 ? null : value(type, random.nextInt(spread), random));
+      }
+      values.add((long) row);
+      rows.add(values);
+    }
+    List<Symbol> symbols = new ArrayList<>();
+    types.forEach(type -> symbols.add(new Symbol("c" + symbols.size(), type)));
+    symbols.add(new Symbol("position", Type.BIGINT));
+    return new Table(symbols, rows);
+  }
+
+  /** Equal numbers give values that are equal as keys. */
+  private static Object value(Type type, int number, Random random) {
+    return switch (type.kind()) {
+      case BOOLEAN -> number % 2 == 0;
+      case INT -> number - 3L;
+      case VERTEX -> (long) number;
+      case BIGINT ->
+          number < 2 ? Long.MAX_VALUE + number : number * 0x9E37_79B9_7F4A_7C15L >> number % 50;
+      case DOUBLE ->
+          switch (number) {
+            case 0 -> random.nextBoolean() ? 0.0 : -0.0;
+            case 1 -> Double.NaN;
+            case 2 -> Double.NEGATIVE_INFINITY;
+            default -> (number % 2 == 0 ? 1.0 : -1.0) * number / 7;
+          };
+      case FLOAT -> number / 4.0 - 2;
+      case VARCHAR -> text(number);
+      case DECIMAL -> BigDecimal.valueOf(number * 37L - 100, type.scale());
+      case ARRAY ->
+          Arrays.asList(value(type.element(), number, random), null).subList(0, number % 3);
+      default -> throw new IllegalArgumentException(type.toString());
+    };
+  }
+
+  /** Lengths on both sides of seven bytes, long shared beginnings, and zero and high bytes. */
+  private static String text(int number) {
+    return switch (number % 6) {
+      case 0 -> "\0".repeat(number / 6 % 10) + (number < 60 ? "" : number);
+      case 1 -> "é" + number;
+      case 2 -> "person" + number;
+      case 3 -> "a".repeat(300) + number;
+      case 4 -> number + " is long enough to be hashed";
+      default -> String.valueOf(number);
+    };
+  }
+
+  Symbol column(int position) {
+    return outputs.get(position);
+  }
+
+  /** The last column, which counts the rows from 0. */
+  Symbol position() {
+    return outputs.get(outputs.size() - 1);
+  }
+
+  @Override
+  public Flow flow(List<Flow> inputs, Job job) {
+    int step = 2 * job.batchRows();
+    return job.morsels(
+        "reading",
+        (rows.size() + step - 1) / step,
+        (morsel, worker, out) -> {
+          List<List<Object>> some =
+              rows.subList(morsel * step, Math.min(rows.size(), (morsel + 1) * step));
+          Thread.yield();
+          return job.emit(Batch.of(Symbol.types(outputs), some), out);
+        });
+  }
+
+  @Override
+  public String describe() {
+    return "Table";
+  }
+}
