@@ -3,6 +3,7 @@ package io.lakegraph.match;
 import io.lakegraph.expr.Call;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Symbol;
+import io.lakegraph.match.path.PathSearch;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Plans;
 import java.util.ArrayList;
@@ -146,7 +147,7 @@ final class OrderSearch {
     if (hasStart) {
       found.add(searchPaths(order, stretch, stretch.path, hasEnd));
     }
-    GraphPattern.PathPattern reversed = hasEnd ? NoPathSearch.reversed(stretch.path) : null;
+    GraphPattern.PathPattern reversed = hasEnd ? PathSearch.reversed(stretch.path) : null;
     if (reversed != null) {
       found.add(searchPaths(order, stretch, reversed, hasStart));
     }
@@ -156,7 +157,7 @@ final class OrderSearch {
       Order order, Stretch stretch, GraphPattern.PathPattern path, boolean hasBothEnds) {
     Candidate candidate = new Candidate(problem, order);
     stretch.defined().forEach(candidate::bind);
-    double fanOut = Math.max(1, NoPathSearch.estimateFanOut(problem.graph, path));
+    double fanOut = Math.max(1, PathSearch.estimateFanOut(problem.graph, path));
     candidate.cost = order.rows() * fanOut * (hasBothEnds ? Costs.PATH / 2 : Costs.PATH);
     Symbol far = path.start().equals(stretch.end()) ? stretch.path.start() : stretch.end();
     candidate.rows *= hasBothEnds ? fanOut / problem.labels.population(far) : fanOut;
@@ -165,8 +166,7 @@ final class OrderSearch {
     candidate.applies(early);
     candidate.rows *= Condition.selectivity(early);
     List<Expr> conditions = Plans.concat(path.conditions(), Condition.expressions(early));
-    return candidate.finish(
-        new Move.SearchPaths(stretch, NoPathSearch.withConditions(path, conditions)));
+    return candidate.finish(new Move.SearchPaths(stretch, path.withConditions(conditions)));
   }
 
   private Order join(Order order, BitSet component) {

@@ -14,6 +14,7 @@ import io.lakegraph.match.operator.Expand;
 import io.lakegraph.match.operator.Hop;
 import io.lakegraph.match.operator.Lookup;
 import io.lakegraph.match.operator.Scan;
+import io.lakegraph.match.path.PathSearch;
 import io.lakegraph.plan.Aggregate;
 import io.lakegraph.plan.AggregateCall;
 import io.lakegraph.plan.Filter;
@@ -161,7 +162,7 @@ final class PlanBuilder {
     Set<Symbol> wanted = new LinkedHashSet<>(among(search.stretch().defined(), needed));
     node.outputs().forEach(wanted::remove);
     boolean duplicatesMatter = problem.demand != Demand.EXISTENCE || !problem.mayCount();
-    return NoPathSearch.plan(node, problem.graph, search.path(), wanted, duplicatesMatter);
+    return PathSearch.plan(node, problem.graph, search.path(), wanted, duplicatesMatter);
   }
 
   private Weighted join(Weighted before, double rows, Move.JoinPart join, Set<Symbol> needed) {

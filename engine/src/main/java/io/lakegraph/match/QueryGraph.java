@@ -174,7 +174,7 @@ final class QueryGraph {
           Exprs.isDeterministic(condition) && Collections.disjoint(Exprs.symbols(condition), inner);
       (moves ? conditions : inside).add(condition);
     }
-    Stretch stretch = new Stretch(NoPathSearch.withConditions(path, inside));
+    Stretch stretch = new Stretch(path.withConditions(inside));
     stretches.add(stretch);
     addVertex(path.start());
     addVertex(stretch.end());
