@@ -127,10 +127,7 @@ final class Commit implements AutoCloseable {
   private void switchManifest(Runnable alongside) throws IOException {
     Manifest latest = warehouse.refresh();
     long version = latest.version() + 1;
-    Map<String, String> allEntries = new TreeMap<>(latest.entries());
-    for (Map.Entry<String, @Nullable String> entry : entries.entrySet()) {
-      WarehouseSnapshot.set(allEntries, entry.getKey(), entry.getValue());
-    }
+    Map<String, String> allEntries = latest.entriesWith(entries);
     Map<String, StoredGraph> graphs = new TreeMap<>(latest.graphs());
     graphs.keySet().removeAll(dropped);
     Map<Segment, StoredSegment> places = new IdentityHashMap<>();

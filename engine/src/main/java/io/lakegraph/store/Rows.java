@@ -70,24 +70,15 @@ record Rows(int[] keys, int @Nullable [] targets, Vector[] columns) {
 
   /** In the order of a segment. Rows with equal keys keep theirs. */
   Rows sorted(int capacity, Job job) {
-    if (isSorted()) {
+    int[] seconds = targets == null ? keys : targets;
+    if (SortedPairs.sortedPrefix(keys, seconds) == size()) {
       return this;
     }
-    SortedPairs pairs = SortedPairs.sort(keys, targets == null ? keys : targets, capacity, job);
+    SortedPairs pairs = SortedPairs.sort(keys, seconds, capacity, job);
     return new Rows(
         pairs.firsts(),
         targets == null ? null : pairs.seconds(),
         gatherColumns(pairs.positions(), job));
-  }
-
-  private boolean isSorted() {
-    int[] seconds = targets == null ? keys : targets;
-    for (int i = 1; i < keys.length; i++) {
-      if (keys[i - 1] > keys[i] || (keys[i - 1] == keys[i] && seconds[i - 1] > seconds[i])) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private Vector[] gatherColumns(int[] positions, Job job) {

@@ -57,12 +57,14 @@ public final class Transaction implements AutoCloseable {
   }
 
   public void createGraph(String name, GraphSchema schema, boolean persistent, int shards) {
-    if (snapshot.graph(name) != null) {
+    String key = Warehouse.key(name);
+    if (snapshot.graph(name) != null
+        || (snapshot.manifest().graphs().containsKey(key) && !locks.containsKey(key))) {
       throw alreadyExists(name);
     }
-    GraphSnapshot graph = SchemaChange.create(name, schema, persistent, shards, job);
-    String key = Warehouse.key(name);
-    if (persistent) {
+    GraphSnapshot graph =
+        SchemaChange.create(name, schema, persistent && warehouse.hasFolder(), shards, job);
+    if (graph.persistent()) {
       storedGraphs.add(key);
       createdGraphs.add(key);
     } else {
@@ -149,10 +151,10 @@ public final class Transaction implements AutoCloseable {
     return new LakegraphException(ErrorCode.ALREADY_EXISTS, "graph '" + name + "' already exists");
   }
 
-  private LakegraphException busy(String name) {
+  private static LakegraphException busy(String name) {
     return new LakegraphException(
         ErrorCode.WAREHOUSE_LOCKED,
-        "another writer is changing graph '" + name + "' in " + warehouse.files().root(),
+        "another writer is changing graph '" + name + "'",
         "A graph has one writer at a time. Run the statement again when the other has finished.");
   }
 
@@ -168,6 +170,33 @@ public final class Transaction implements AutoCloseable {
     if (finished) {
       throw new IllegalStateException("the transaction has ended");
     }
+    try {
+      job.checkCancelled();
+      if (changesFiles()) {
+        commitToFiles();
+      } else {
+        publishInMemory();
+      }
+    } finally {
+      close();
+    }
+  }
+
+  private boolean changesFiles() {
+    return warehouse.hasFolder() && !(storedGraphs.isEmpty() && entries.isEmpty());
+  }
+
+  private void publishInMemory() {
+    synchronized (warehouse) {
+      if (!entries.isEmpty()) {
+        warehouse.published(
+            new Manifest(0, warehouse.refresh().entriesWith(entries), Map.of(), new byte[0]));
+      }
+      publishMemoryGraphs();
+    }
+  }
+
+  private void commitToFiles() {
     try (Commit commit = new Commit(warehouse, snapshot, entries, job)) {
       for (String key : storedGraphs) {
         GraphSnapshot graph = snapshot.graph(key);
@@ -177,8 +206,6 @@ public final class Transaction implements AutoCloseable {
       commit.publish(this::publishMemoryGraphs);
       snapshot.close();
       commit.reclaimSegments();
-    } finally {
-      close();
     }
   }
 
@@ -198,7 +225,7 @@ public final class Transaction implements AutoCloseable {
     snapshot.close();
     memoryGraphs.forEach(warehouse::unlockMemoryGraph);
     locks.values().forEach(Locks.Hold::close);
-    if (!storedGraphs.isEmpty() || !entries.isEmpty()) {
+    if (changesFiles()) {
       Commit.removeUnusedFolders(warehouse);
     }
   }

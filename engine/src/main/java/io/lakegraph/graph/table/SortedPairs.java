@@ -21,6 +21,56 @@ public record SortedPairs(int[] firsts, int[] seconds, int[] positions) {
   /** The arrays are left as they are. No number is negative, and the firsts are below the limit. */
   public static SortedPairs sort(int[] firsts, int[] seconds, int limit, Job job) {
     int count = firsts.length;
+    int inOrder = sortedPrefix(firsts, seconds);
+    if (count > 0 && inOrder >= count - count / 4) {
+      int[] restFirsts = Arrays.copyOfRange(firsts, inOrder, count);
+      int[] restSeconds = Arrays.copyOfRange(seconds, inOrder, count);
+      return sortInBuckets(restFirsts, restSeconds, limit, job).mergeInto(firsts, seconds, inOrder);
+    }
+    return sortInBuckets(firsts, seconds, limit, job);
+  }
+
+  /** How many pairs are in order from the start. */
+  public static int sortedPrefix(int[] firsts, int[] seconds) {
+    long previous = 0;
+    for (int i = 0; i < firsts.length; i++) {
+      long pair = pack(firsts[i], seconds[i]);
+      if (pair < previous) {
+        return i;
+      }
+      previous = pair;
+    }
+    return firsts.length;
+  }
+
+  private static long pack(int high, int low) {
+    return (long) high << 32 | low;
+  }
+
+  /** A large segment and a few small ones need only a merge. These pairs came after the others. */
+  private SortedPairs mergeInto(int[] oldFirsts, int[] oldSeconds, int oldCount) {
+    int count = oldCount + firsts.length;
+    SortedPairs all = new SortedPairs(new int[count], new int[count], new int[count]);
+    int old = 0;
+    for (int i = 0; i <= firsts.length; i++) {
+      long next = i < firsts.length ? pack(firsts[i], seconds[i]) : Long.MAX_VALUE;
+      int from = old;
+      for (; old < oldCount && pack(oldFirsts[old], oldSeconds[old]) <= next; old++) {
+        all.positions[old + i] = old;
+      }
+      System.arraycopy(oldFirsts, from, all.firsts, from + i, old - from);
+      System.arraycopy(oldSeconds, from, all.seconds, from + i, old - from);
+      if (i < firsts.length) {
+        all.firsts[old + i] = firsts[i];
+        all.seconds[old + i] = seconds[i];
+        all.positions[old + i] = oldCount + positions[i];
+      }
+    }
+    return all;
+  }
+
+  private static SortedPairs sortInBuckets(int[] firsts, int[] seconds, int limit, Job job) {
+    int count = firsts.length;
     int bucketBits = Math.min(MOST_BUCKET_BITS, bitsFor(count / PAIRS_PER_BUCKET));
     int shift = Math.max(0, bitsFor(limit) - bucketBits);
     int buckets = (limit >>> shift) + 1;
@@ -107,7 +157,7 @@ public record SortedPairs(int[] firsts, int[] seconds, int[] positions) {
 
   private void spread(int from, int to, int least, int[] cursors, long[] scratch) {
     for (int i = from; i < to; i++) {
-      scratch[cursors[firsts[i] - least]++] = (long) seconds[i] << 32 | positions[i];
+      scratch[cursors[firsts[i] - least]++] = pack(seconds[i], positions[i]);
     }
   }
 

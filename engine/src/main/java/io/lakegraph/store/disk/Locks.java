@@ -66,7 +66,7 @@ public final class Locks {
 
   private Locks(Path file, boolean toWrite) throws IOException {
     this.file = file;
-    this.writable = toWrite || Files.isWritable(file);
+    this.writable = toWrite || Files.isWritable(file) || !Files.exists(file);
     this.channel =
         writable
             ? FileChannel.open(
