@@ -56,6 +56,7 @@ public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles)
     Configuration configuration = new Configuration();
     Configuration defaults = new Configuration(false);
     PROMPT_FAILURE.forEach(defaults::set);
+    defaults.set("fs.file.impl", ForklessFileSystem.class.getName());
     Configuration site = new Configuration(false);
     for (Path file : siteFiles) {
       site.addResource(new org.apache.hadoop.fs.Path(file.toUri()));
@@ -69,6 +70,11 @@ public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles)
     }
     explicit.forEach(configuration::set);
     return configuration;
+  }
+
+  /** Whether it is certain, without asking Hadoop, that paths with no scheme are local. */
+  public boolean hasLocalDefault() {
+    return siteFiles.isEmpty() && defaultFileSystem(false) == null;
   }
 
   /** The file system of a path that names none, or null for the local one. */

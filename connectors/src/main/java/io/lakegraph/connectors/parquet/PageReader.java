@@ -1,6 +1,7 @@
 package io.lakegraph.connectors.parquet;
 
 import io.lakegraph.connectors.hadoop.RandomInput;
+import io.lakegraph.connectors.hadoop.SeekableInput;
 import io.lakegraph.data.Vector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks and decompresses a run of one leaf column's pages. */
 final class PageReader {
+  private static final int READ_AHEAD_BYTES = 1 << 19;
+
   private final RowGroupReader.Chunk chunk;
   private final RandomInput file;
-  private final ChunkInput input;
+  private final SeekableInput input;
   private final long firstRow;
   private final Decompressor decompressor;
   private byte[] reused = {};
@@ -38,7 +41,7 @@ final class PageReader {
   PageReader(RowGroupReader.Chunk chunk, RandomInput file, long start, long end, long firstRow) {
     this.chunk = chunk;
     this.file = file;
-    this.input = new ChunkInput(file, start, end);
+    this.input = new SeekableInput(file, start, end, READ_AHEAD_BYTES);
     this.firstRow = firstRow;
     this.decompressor = new Decompressor(chunk.metadata.getCodec());
   }
@@ -74,7 +77,7 @@ final class PageReader {
           && header.getData_page_header_v2().getNum_values() > 0) {
         return secondVersion(header);
       }
-      input.pass(header.getCompressed_page_size());
+      input.seek(input.position() + Math.max(0, header.getCompressed_page_size()));
     }
     return null;
   }

@@ -1,0 +1,93 @@
+package io.lakegraph.connectors.hudi;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+
+/**
+ * What a completed instant says it did.
+ *
+ * @param extra the schema, among other things
+ * @param writes the files it wrote or added to, by partition
+ * @param replaced the file groups it ended, by partition
+ */
+record Commit(
+    HoodieInstant instant,
+    String operation,
+    Json extra,
+    Map<String, List<Write>> writes,
+    Map<String, List<String>> replaced) {
+  /**
+   * One file's part of a commit.
+   *
+   * @param previous the instant of the file slice that it follows or adds to
+   * @param fileBytes the size of the file afterwards
+   */
+  record Write(
+      String fileId,
+      String fileName,
+      String previous,
+      long fileBytes,
+      long rows,
+      long inserts,
+      long deletes) {
+    boolean isLog() {
+      return fileName.startsWith(".");
+    }
+  }
+
+  static Commit of(HoodieInstant instant, Json json) {
+    Map<String, List<Write>> writes = new HashMap<>();
+    Json statistics = json.get("partitionToWriteStats");
+    for (String partition : statistics.names()) {
+      List<Write> files = new ArrayList<>();
+      for (Json statistic : statistics.get(partition).items()) {
+        if (!statistic.get("path").text().isEmpty()) {
+          files.add(write(statistic));
+        }
+      }
+      writes.put(partition, files);
+    }
+    Map<String, List<String>> replaced = new HashMap<>();
+    Json groups = json.get("partitionToReplaceFileIds");
+    for (String partition : groups.names()) {
+      replaced.put(partition, groups.get(partition).items().stream().map(Json::text).toList());
+    }
+    return new Commit(
+        instant, json.get("operationType").text(), json.get("extraMetadata"), writes, replaced);
+  }
+
+  private static Write write(Json statistic) {
+    String path = statistic.get("path").text();
+    return new Write(
+        statistic.get("fileId").text(),
+        path.substring(path.lastIndexOf('/') + 1),
+        statistic.get("prevCommit").text(),
+        statistic.get("fileSizeInBytes").number(),
+        statistic.get("numWrites").number(),
+        statistic.get("numInserts").number(),
+        statistic.get("numDeletes").number());
+  }
+
+  /** When it was started, which is also its name. */
+  String time() {
+    return instant.requestedTime();
+  }
+
+  /** Whether it only rearranged rows; the schema that it carries may then be out of date. */
+  boolean isTableService() {
+    return operation.equals("COMPACT")
+        || operation.equals("CLUSTER")
+        || operation.equals("LOG_COMPACT");
+  }
+
+  List<Write> writesIn(String partition) {
+    return writes.getOrDefault(partition, List.of());
+  }
+
+  List<String> replacedIn(String partition) {
+    return replaced.getOrDefault(partition, List.of());
+  }
+}

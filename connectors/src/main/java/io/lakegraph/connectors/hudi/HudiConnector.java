@@ -1,0 +1,81 @@
+package io.lakegraph.connectors.hudi;
+
+import io.lakegraph.connector.Connector;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSink;
+import io.lakegraph.connector.TableSource;
+import io.lakegraph.connectors.hadoop.HadoopSettings;
+import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Apache Hudi tables: {@code type = 'hudi'}. */
+public final class HudiConnector implements Connector {
+  static final String PATH = "geaflow.dsl.file.path";
+
+  @Override
+  public String type() {
+    return "hudi";
+  }
+
+  @Override
+  public Set<String> optionNames() {
+    return Set.of(PATH, HadoopSettings.JSON_OPTION, WriteTarget.OPTION_PREFIX);
+  }
+
+  @Override
+  public TableDefinition pinned(TableDefinition table) {
+    return Location.pinned(table, PATH);
+  }
+
+  /** Opens a local table, which loads Hudi's classes and leaves its commits parsed. */
+  @Override
+  public void warmUp(TableDefinition table) {
+    try {
+      String path = table.options().require(PATH);
+      if (path.startsWith("file:")
+          || (!path.contains(":/") && HadoopSettings.of(table.options()).hasLocalDefault())) {
+        new SnapshotSource(Snapshot.latest(open(table)), table.columns()).warmUp();
+      }
+    } catch (LakegraphException ignored) {
+      // The statement that reads the table reports this, and one that writes it may yet create it.
+    }
+  }
+
+  @Override
+  public TableSource source(TableDefinition table) {
+    return new SnapshotSource(Snapshot.latest(open(table)), table.columns());
+  }
+
+  @Override
+  public TableSource sourceAsOf(TableDefinition table, String instantOrTimestamp) {
+    return new SnapshotSource(new History(open(table)).asOf(instantOrTimestamp), table.columns());
+  }
+
+  @Override
+  public TableSource changes(TableDefinition table, String from, @Nullable String to) {
+    HudiTable hudi = open(table);
+    History history = new History(hudi);
+    Snapshot before = history.completedBy(from);
+    Snapshot after = to == null ? Snapshot.latest(hudi) : history.completedBy(to);
+    if (before.commits().size() > after.commits().size()) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_VALUE,
+          "'" + from + "' comes after '" + to + "' in the order of completed commits",
+          "Give the earlier point first.");
+    }
+    return new ChangeSource(before, after, history.lastCompleted(after), table.columns());
+  }
+
+  @Override
+  public TableSink sink(TableDefinition table, boolean overwrite) {
+    return new HudiSink(WriteTarget.of(table), table.columns(), overwrite);
+  }
+
+  private static HudiTable open(TableDefinition table) {
+    HadoopSettings settings = HadoopSettings.of(table.options());
+    return HudiTable.open(Location.of(table.options().require(PATH), settings), settings);
+  }
+}

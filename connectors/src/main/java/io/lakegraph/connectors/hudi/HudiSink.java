@@ -1,0 +1,157 @@
+package io.lakegraph.connectors.hudi;
+
+import io.lakegraph.connector.TableSink;
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Worker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.keygen.BaseKeyGenerator;
+import org.apache.hudi.keygen.factory.HoodieAvroKeyGeneratorFactory;
+
+/**
+ * Collects a statement's rows, with their keys and partitions, and writes them as one commit. Until
+ * then nothing touches the table, so a bad row leaves no trace.
+ */
+final class HudiSink implements TableSink {
+  private final WriteTarget target;
+  private final HoodieWriteConfig config;
+  private final List<Field> columns;
+  private final int[] declaredPositions;
+  private final boolean overwrite;
+  private final boolean keyed;
+  private final List<Numbered> batches = new ArrayList<>();
+
+  private record Numbered(long morsel, Batch rows) {}
+
+  HudiSink(WriteTarget target, List<Field> declared, boolean overwrite) {
+    this.target = target;
+    this.config = WriteSettings.of(target);
+    this.columns = target.columns();
+    this.overwrite = overwrite;
+    this.keyed = target.config().getRecordKeyFields().isPresent();
+    this.declaredPositions =
+        columns.stream().mapToInt(column -> Field.indexOf(declared, column.name())).toArray();
+    for (Field column : declared) {
+      int index = Field.indexOf(columns, column.name());
+      if (index < 0) {
+        throw LakegraphException.unknown("column", column.name(), Field.names(columns))
+            .in("the Hudi table " + target.root());
+      }
+      if (!Casts.isConvertible(column.type(), columns.get(index).type())) {
+        throw new LakegraphException(
+            ErrorCode.TYPE_MISMATCH,
+            "the Hudi table "
+                + target.root()
+                + " has "
+                + columns.get(index)
+                + ", not "
+                + column.type());
+      }
+    }
+  }
+
+  @Override
+  public BatchConsumer writer(Worker worker) {
+    BaseKeyGenerator keys = keyGenerator();
+    return batch -> {
+      Batch rows = withKeys(inTableLayout(batch), keys);
+      synchronized (batches) {
+        return batches.add(new Numbered(worker.morsel(), rows));
+      }
+    };
+  }
+
+  private BaseKeyGenerator keyGenerator() {
+    TypedProperties properties = TypedProperties.copy(config.getProps());
+    if (!keyed) {
+      // Only the partition is asked for: such a table's keys are made when the commit has a name.
+      properties.put(WriteTarget.KEY_FIELDS, columns.get(0).name());
+    }
+    try {
+      return (BaseKeyGenerator)
+          HoodieAvroKeyGeneratorFactory.createAvroKeyGeneratorByType(properties);
+    } catch (IOException e) {
+      throw target.root().failure("write", e);
+    } catch (RuntimeException e) {
+      throw WriteSettings.invalid(e);
+    }
+  }
+
+  private Batch inTableLayout(Batch batch) {
+    Vector[] vectors = new Vector[columns.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      Field column = columns.get(i);
+      vectors[i] =
+          declaredPositions[i] < 0
+              ? Vector.constant(column.type(), null, batch.size())
+              : Casts.convert(
+                  batch.column(declaredPositions[i]),
+                  column.type(),
+                  Cast.Mode.ASSIGN,
+                  column.name());
+    }
+    return new Batch(batch.size(), vectors);
+  }
+
+  private Batch withKeys(Batch rows, BaseKeyGenerator generator) {
+    VectorBuilder partitions = new VectorBuilder(Type.VARCHAR, rows.size());
+    VectorBuilder keys = new VectorBuilder(Type.VARCHAR, rows.size());
+    for (int row = 0; row < rows.size(); row++) {
+      GenericRecord record = AvroValues.record(target.schema(), rows.row(row));
+      try {
+        partitions.add(insideTable(generator.getPartitionPath(record)));
+        keys.add(keyed ? generator.getRecordKey(record) : "");
+      } catch (HoodieException e) {
+        throw new LakegraphException(
+                ErrorCode.INVALID_VALUE,
+                "a row has no valid Hudi key or partition (" + e.getMessage() + ")")
+            .causedBy(e);
+      }
+    }
+    return rows.append(partitions.build(), keys.build());
+  }
+
+  /** A partition path is made of the row's values, which some tables do not escape. */
+  private static String insideTable(String partition) {
+    if (partition.indexOf('.') >= 0 || partition.indexOf('/') >= 0) {
+      for (String part : partition.split("/", -1)) {
+        if (part.isEmpty() || part.equals(".") || part.equals("..") || part.startsWith(".hoodie")) {
+          throw new LakegraphException(
+              ErrorCode.INVALID_VALUE,
+              ValueText.quote(partition) + " cannot be the name of a partition's folder");
+        }
+      }
+    }
+    return partition;
+  }
+
+  @Override
+  public String commit() {
+    batches.sort(Comparator.comparingLong(Numbered::morsel));
+    StagedRows rows = new StagedRows(target, batches.stream().map(Numbered::rows).toList());
+    return new HudiWrite(target, config, rows, overwrite).commit();
+  }
+
+  @Override
+  public void close() {
+    synchronized (batches) {
+      batches.clear();
+    }
+  }
+}

@@ -1,0 +1,232 @@
+package io.lakegraph.connectors.hudi;
+
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.flow.Job;
+import it.unimi.dsi.fastutil.longs.LongList;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hudi.client.HoodieJavaWriteClient;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.client.common.JavaTaskContextSupplier;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.io.HoodieCreateHandle;
+import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
+import org.apache.hudi.table.HoodieTable;
+
+/**
+ * One commit through Hudi's write client. Rows that may replace stored ones go through its upsert;
+ * others need no lookup, and are written to new file groups on all cores.
+ */
+final class HudiWrite {
+  private static final int LEAST_ROWS_FOR_A_THREAD = 100_000;
+  private static final Pattern BUCKET_FILE_ID = Pattern.compile("0000\\d{4}-.*");
+
+  private final WriteTarget target;
+  private final HoodieWriteConfig config;
+  private final StagedRows rows;
+  private final boolean overwrite;
+
+  private record Share(String partition, LongList rows) {}
+
+  HudiWrite(WriteTarget target, HoodieWriteConfig config, StagedRows rows, boolean overwrite) {
+    this.target = target;
+    this.config = config;
+    this.rows = rows;
+    this.overwrite = overwrite;
+  }
+
+  /** Returns where the rows are, for the statement's summary. */
+  String commit() {
+    HadoopStorageConfiguration storage =
+        new HadoopStorageConfiguration(target.settings().configuration());
+    // The older layout of lists has no place for a NULL element.
+    storage.set("parquet.avro.write-old-list-structure", "false");
+    QuietObjectSizer.start();
+    try {
+      HudiTable table = target.open(storage);
+      Map<String, List<String>> stored = storedFileGroups(table);
+      if (rows.byPartition().isEmpty() && stored.isEmpty()) {
+        return target.root().toString();
+      }
+      try (HoodieJavaWriteClient<IndexedRecord> client =
+          new HoodieJavaWriteClient<>(new HoodieJavaEngineContext(storage), config)) {
+        return target.root()
+            + " at instant "
+            + commit(client, table.client().getCommitActionType(), stored);
+      }
+    } catch (LakegraphException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      Exception cause = e;
+      while (cause.getCause() instanceof Exception deeper) {
+        cause = deeper;
+      }
+      throw target.root().failure("write", cause).causedBy(e);
+    }
+  }
+
+  /** The file groups of the partitions that this write concerns. */
+  private Map<String, List<String>> storedFileGroups(HudiTable table) {
+    Snapshot snapshot = Snapshot.latest(table);
+    boolean wholeTable = overwrite && Partitioning.fieldNames(table.config()).isEmpty();
+    Map<String, List<String>> groups = new HashMap<>();
+    for (String partition : wholeTable ? Set.of("") : rows.byPartition().keySet()) {
+      for (Slice slice : snapshot.slices(partition)) {
+        groups.computeIfAbsent(partition, name -> new ArrayList<>()).add(slice.fileId());
+        if (slice.base() == null && !overwrite && rows.isKeyed()) {
+          throw WriteSettings.notWritable("file groups that are logs alone");
+        }
+      }
+    }
+    if (usesBuckets(table)) {
+      throw WriteSettings.notWritable("a bucket index");
+    }
+    return groups;
+  }
+
+  /** A table does not record its index, but a bucket's file id starts with its padded number. */
+  private static boolean usesBuckets(HudiTable table) {
+    List<Commit.Write> writes =
+        table.commits().stream()
+            .flatMap(commit -> commit.writes().values().stream())
+            .flatMap(List::stream)
+            .toList();
+    return !writes.isEmpty()
+        && writes.stream().allMatch(write -> BUCKET_FILE_ID.matcher(write.fileId()).matches());
+  }
+
+  private String commit(
+      HoodieJavaWriteClient<IndexedRecord> client,
+      String usualAction,
+      Map<String, List<String>> stored) {
+    String action = overwrite ? HoodieTimeline.REPLACE_COMMIT_ACTION : usualAction;
+    String instant = client.startCommit(action);
+    try {
+      boolean mayReplaceRows =
+          !overwrite && rows.isKeyed() && (!stored.isEmpty() || client.getIndex().isGlobal());
+      List<WriteStatus> files =
+          mayReplaceRows ? upsert(client, instant) : writeNewFiles(client, action, instant);
+      for (WriteStatus file : files) {
+        if (file.hasErrors() || file.hasGlobalError()) {
+          throw new IllegalStateException(
+              file.getTotalErrorRecords() + " rows could not be written", file.getGlobalError());
+        }
+      }
+      client.commit(instant, files, Option.empty(), action, overwrite ? stored : new HashMap<>());
+    } catch (RuntimeException | Error e) {
+      // A failure after the commit, in compaction say, must not undo it.
+      if (HudiTable.open(target.root(), target.settings()).commit(instant) == null) {
+        rollBack(client, instant, e);
+        throw e;
+      }
+    }
+    return instant;
+  }
+
+  private static void rollBack(
+      HoodieJavaWriteClient<IndexedRecord> client, String instant, Throwable failure) {
+    try {
+      client.rollback(instant);
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
+  private List<WriteStatus> upsert(HoodieJavaWriteClient<IndexedRecord> client, String instant) {
+    List<HoodieRecord<IndexedRecord>> records = new ArrayList<>();
+    rows.byPartition()
+        .forEach(
+            (partition, own) ->
+                own.longStream().forEach(row -> records.add(rows.record(row, partition, instant))));
+    return client.upsert(records, instant);
+  }
+
+  private List<WriteStatus> writeNewFiles(
+      HoodieJavaWriteClient<IndexedRecord> client, String action, String instant) {
+    WriteOperationType operation =
+        overwrite ? WriteOperationType.INSERT_OVERWRITE : WriteOperationType.BULK_INSERT;
+    HoodieTable<?, ?, ?, ?> table = client.initTable(operation, Option.of(instant));
+    HoodieTableMetaClient meta = table.getMetaClient();
+    client.preWrite(instant, operation, meta);
+    meta.getActiveTimeline()
+        .transitionRequestedToInflight(
+            meta.createNewInstant(HoodieInstant.State.REQUESTED, action, instant), Option.empty());
+    Job job = Job.withDefaults();
+    List<Share> shares = new ArrayList<>();
+    rows.byPartition()
+        .forEach(
+            (partition, own) -> {
+              int count =
+                  Math.max(1, Math.min(job.threads(), own.size() / LEAST_ROWS_FOR_A_THREAD));
+              for (long i = 0; i < count; i++) {
+                shares.add(
+                    new Share(
+                        partition,
+                        own.subList(
+                            (int) (own.size() * i / count), (int) (own.size() * (i + 1) / count))));
+              }
+            });
+    List<List<WriteStatus>> files = new ArrayList<>(Collections.nCopies(shares.size(), List.of()));
+    job.parallel(
+        shares.size(),
+        (number, worker) ->
+            files.set(number, writeShare(table, shares.get(number), number, instant)));
+    return files.stream().flatMap(List::stream).toList();
+  }
+
+  private List<WriteStatus> writeShare(
+      HoodieTable<?, ?, ?, ?> table, Share share, int number, String instant) {
+    HoodieSchema schema = HoodieSchema.fromAvroSchema(target.schema());
+    String filePrefix = FSUtils.createNewFileIdPfx();
+    List<WriteStatus> files = new ArrayList<>();
+    for (int next = 0; next < share.rows().size(); ) {
+      String fileId = FSUtils.createNewFileId(filePrefix, files.size());
+      HoodieCreateHandle<?, ?, ?, ?> file =
+          new HoodieCreateHandle<>(
+              config, instant, table, share.partition(), fileId, new Task(number));
+      try {
+        HoodieRecord<IndexedRecord> record;
+        do {
+          record = rows.record(share.rows().getLong(next++), share.partition(), instant);
+          file.write(record, schema, config.getProps());
+        } while (next < share.rows().size() && file.canWrite(record));
+      } finally {
+        files.addAll(file.close());
+      }
+    }
+    return files;
+  }
+
+  /** Gives each share its own number, which goes into file names and sequence numbers. */
+  private static final class Task extends JavaTaskContextSupplier {
+    private static final long serialVersionUID = 1;
+
+    private final int number;
+
+    Task(int number) {
+      this.number = number;
+    }
+
+    @Override
+    public Supplier<Integer> getPartitionIdSupplier() {
+      return () -> number;
+    }
+  }
+}

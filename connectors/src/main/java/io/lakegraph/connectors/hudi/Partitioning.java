@@ -1,0 +1,185 @@
+package io.lakegraph.connectors.hudi;
+
+import io.lakegraph.connector.ColumnFilter;
+import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.connectors.parquet.ValueRange;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Kind;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.error.LakegraphException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.util.PartitionPathEncodeUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a table's partitions, and reads the values of its partition columns from their paths. */
+final class Partitioning {
+  private static final Set<String> VERBATIM_KEY_GENERATORS =
+      Set.of(
+          "SimpleKeyGenerator",
+          "SimpleAvroKeyGenerator",
+          "ComplexKeyGenerator",
+          "ComplexAvroKeyGenerator");
+
+  /** Timestamps and fractions are left out: writers spell them by time zone and by language. */
+  static final Set<Kind> SPELLED_KINDS =
+      Set.of(Kind.VARCHAR, Kind.INT, Kind.BIGINT, Kind.DATE, Kind.BOOLEAN, Kind.DECIMAL);
+
+  private final Snapshot snapshot;
+  private final HoodieTableConfig config;
+  private final List<Field> fields = new ArrayList<>();
+
+  /** The partitions that may hold wanted rows, in order, and how many folders were ruled out. */
+  record Selection(List<String> paths, int skipped) {}
+
+  Partitioning(Snapshot snapshot, List<Field> columns) {
+    this.snapshot = snapshot;
+    this.config = snapshot.table().config();
+    for (String name : fieldNames(config)) {
+      int index = Field.indexOf(columns, name);
+      fields.add(index < 0 ? new Field(name, Type.VARCHAR) : columns.get(index));
+    }
+  }
+
+  static List<String> fieldNames(HoodieTableConfig config) {
+    return List.of(config.getPartitionFields().orElse(new String[0]));
+  }
+
+  /** The constant that a file which leaves out a partition column has for it. */
+  @Nullable Object value(String partition, String column) {
+    int index = Field.indexOf(fields, column);
+    if (index < 0) {
+      return null;
+    }
+    List<String> parts = parts(partition);
+    if (parts.size() != fields.size()) {
+      throw HudiTable.unsupported("dropped partition columns whose values hold '/'").in(partition);
+    }
+    Field field = fields.get(index);
+    String text = withoutName(field, parts.get(index));
+    if (text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH)) {
+      return null;
+    }
+    if (config.getSlashSeparatedDatePartitioning()) {
+      text = text.replace('/', '-');
+    }
+    boolean escaped = Boolean.parseBoolean(config.getUrlEncodePartitioning());
+    try {
+      return ValueText.parse(
+          field.type(), escaped ? PartitionPathEncodeUtils.unescapePathName(text) : text);
+    } catch (LakegraphException e) {
+      throw e.in("partition " + snapshot.table().root().child(partition));
+    }
+  }
+
+  /** Whether a TIMESTAMP column's folder has whole seconds, which is then all that Spark reads. */
+  boolean keepsWholeSeconds(String partition, Field column) {
+    int index = column.type().kind() == Kind.TIMESTAMP ? Field.indexOf(fields, column.name()) : -1;
+    List<String> parts = index < 0 ? List.of() : parts(partition);
+    if (index < 0 || parts.size() != fields.size() || !pathsSpellValues()) {
+      return false;
+    }
+    String text = PartitionPathEncodeUtils.unescapePathName(withoutName(column, parts.get(index)));
+    return text.matches(".* \\d\\d:\\d\\d:\\d\\d");
+  }
+
+  Selection select(List<ColumnFilter> filters) {
+    List<ColumnFilter> usable = !filters.isEmpty() && pathsSpellValues() ? filters : List.of();
+    Set<String> all = new TreeSet<>(snapshot.writtenPartitions());
+    Location root = snapshot.table().root();
+    if (snapshot.table().hasArchive()) {
+      all.addAll(HudiTable.guarded(root, () -> listed("", all)));
+    }
+    List<String> wanted = new ArrayList<>();
+    for (String partition : all) {
+      if (mayMatch(partition, usable)) {
+        wanted.add(partition);
+      }
+    }
+    return new Selection(wanted, all.size() - wanted.size());
+  }
+
+  private List<String> listed(String path, Set<String> known) throws IOException {
+    List<String> found = new ArrayList<>();
+    if (known.contains(path) && !path.isEmpty()) {
+      return found;
+    }
+    List<Location.Status> children = snapshot.table().root().child(path).list();
+    for (Location.Status child : children) {
+      String name = child.location().name();
+      if (name.startsWith(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX)) {
+        found.add(path);
+      } else if (child.isFolder() && !name.equals(".hoodie")) {
+        found.addAll(listed(path.isEmpty() ? name : path + "/" + name, known));
+      }
+    }
+    return found;
+  }
+
+  private boolean pathsSpellValues() {
+    String generator = Objects.toString(config.getKeyGeneratorClassName(), "");
+    return generator.startsWith("org.apache.hudi.keygen.")
+        && VERBATIM_KEY_GENERATORS.contains(generator.substring(generator.lastIndexOf('.') + 1))
+        && !config.getSlashSeparatedDatePartitioning();
+  }
+
+  private boolean mayMatch(String partition, List<ColumnFilter> filters) {
+    List<String> parts = filters.isEmpty() ? List.of() : parts(partition);
+    for (ColumnFilter filter : parts.size() == fields.size() ? filters : List.<ColumnFilter>of()) {
+      int index = Field.indexOf(fields, filter.column());
+      if (index >= 0 && !mayMatch(fields.get(index), parts.get(index), filter)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Tries every way to read the folder's name, since writers may differ from the properties. */
+  private static boolean mayMatch(Field field, String folder, ColumnFilter filter) {
+    Type type = field.type();
+    String text = withoutName(field, folder);
+    boolean isDefault =
+        text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH)
+            || text.equals(PartitionPathEncodeUtils.DEPRECATED_DEFAULT_PARTITION_PATH);
+    if (isDefault
+        && (ValueRange.of(null).mayMatch(filter)
+            || (type.kind() == Kind.VARCHAR && ValueRange.of("").mayMatch(filter)))) {
+      return true;
+    }
+    if (isDefault && type.kind() != Kind.VARCHAR) {
+      return false;
+    }
+    if (!SPELLED_KINDS.contains(type.kind())
+        || (type.kind() == Kind.DATE && text.indexOf('-', 1) < 0)) {
+      return true;
+    }
+    // An empty partition is what a writer makes of a table that it takes to have none.
+    return folder.isEmpty()
+        || spells(type, text, filter)
+        || (text.indexOf('%') >= 0
+            && spells(type, PartitionPathEncodeUtils.unescapePathName(text), filter));
+  }
+
+  private static boolean spells(Type type, String text, ColumnFilter filter) {
+    Object value = ValueText.parseOrNull(type, text);
+    return value == null || ValueRange.of(value).mayMatch(filter);
+  }
+
+  private List<String> parts(String partition) {
+    return fields.size() == 1 ? List.of(partition) : List.of(partition.split("/", -1));
+  }
+
+  private static String withoutName(Field field, String folder) {
+    int length = field.name().length();
+    return folder.regionMatches(true, 0, field.name() + "=", 0, length + 1)
+        ? folder.substring(length + 1)
+        : folder;
+  }
+}

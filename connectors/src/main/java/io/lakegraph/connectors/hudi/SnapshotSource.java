@@ -1,0 +1,155 @@
+package io.lakegraph.connectors.hudi;
+
+import io.lakegraph.connector.ColumnFilter;
+import io.lakegraph.connector.TableSource;
+import io.lakegraph.data.Field;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Job;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a snapshot, in the order of partitions, file groups and positions. */
+final class SnapshotSource implements TableSource {
+  private static final long PIECE_BYTES = 1 << 20;
+  private static final int MOST_PIECES = 64;
+
+  private final Snapshot snapshot;
+  private final TableSchema schema;
+  private final ScanCounts counts = new ScanCounts();
+
+  SnapshotSource(Snapshot snapshot, List<Field> declared) {
+    this.snapshot = snapshot;
+    this.schema = new TableSchema(snapshot, declared);
+  }
+
+  @Override
+  public List<Field> columns() {
+    return schema.columns();
+  }
+
+  @Override
+  public List<Field> hiddenColumns() {
+    return schema.hiddenColumns();
+  }
+
+  @Override
+  public List<String> recencyColumns() {
+    List<String> columns = new ArrayList<>(schema.orderingColumns());
+    HudiTable table = snapshot.table();
+    if (table.config().populateMetaFields()
+        && (snapshot.commits().size() > 1 || table.hasArchive())) {
+      columns.add(TableSchema.COMMIT_TIME);
+    }
+    return columns;
+  }
+
+  @Override
+  public String version() {
+    StringBuilder version = new StringBuilder(snapshot.table().root().qualified());
+    for (Commit commit : snapshot.commits()) {
+      version.append(' ').append(commit.time());
+    }
+    return version.toString();
+  }
+
+  /** Counts what the commits say of each file group; one they do not mention is not counted. */
+  @Override
+  public double estimatedRows() {
+    Map<String, Long> rows = new HashMap<>();
+    for (Commit commit : snapshot.commits()) {
+      for (Map.Entry<String, List<Commit.Write>> partition : commit.writes().entrySet()) {
+        for (Commit.Write write : partition.getValue()) {
+          String group = partition.getKey() + "/" + write.fileId();
+          long logged = rows.getOrDefault(group, write.rows()) + write.inserts() - write.deletes();
+          rows.put(group, write.isLog() ? logged : write.rows());
+        }
+      }
+      for (Map.Entry<String, List<String>> partition : commit.replaced().entrySet()) {
+        partition.getValue().forEach(fileId -> rows.remove(partition.getKey() + "/" + fileId));
+      }
+    }
+    long total = 0;
+    for (long count : rows.values()) {
+      total += Math.max(0, count);
+    }
+    return (double) total;
+  }
+
+  @Override
+  public Flow scan(List<String> columns, List<ColumnFilter> filters, Job job) {
+    SliceReader.Scan scan = new SliceReader.Scan(snapshot, schema, columns, filters, counts);
+    return consumers -> {
+      Partitioning.Selection selection = schema.partitioning().select(filters);
+      counts.addPartitions(selection);
+      List<String> partitions = selection.paths();
+      job.parallel(partitions.size(), (index, worker) -> snapshot.slices(partitions.get(index)));
+      List<Piece> pieces = new ArrayList<>();
+      for (String partition : partitions) {
+        for (Slice slice : snapshot.slices(partition)) {
+          SharedSlice shared = new SharedSlice(scan, slice, job);
+          for (int piece = 0; piece < shared.pieces; piece++) {
+            pieces.add(new Piece(shared, piece));
+          }
+        }
+      }
+      job.morsels(
+              "reading " + snapshot.table().root().name(),
+              pieces.size(),
+              (morsel, worker, out) ->
+                  pieces.get(morsel).slice().read(pieces.get(morsel).number(), out))
+          .run(consumers);
+    };
+  }
+
+  @Override
+  public String scanSummary() {
+    return counts.summary();
+  }
+
+  /** Reads a first batch, unless that would take reading logs too. */
+  void warmUp() {
+    Iterator<String> partitions = snapshot.writtenPartitions().iterator();
+    List<Slice> slices = partitions.hasNext() ? snapshot.slices(partitions.next()) : List.of();
+    if (!slices.isEmpty() && slices.get(0).logs().isEmpty() && !columns().isEmpty()) {
+      SliceReader.Scan scan =
+          new SliceReader.Scan(
+              snapshot, schema, List.of(columns().get(0).name()), List.of(), counts);
+      new SliceReader(scan, slices.get(0), Job.withDefaults()).read(0, 1, batch -> false);
+    }
+  }
+
+  private record Piece(SharedSlice slice, int number) {}
+
+  /** Keeps a slice's footer and logs in memory from its first piece to its last. */
+  private static final class SharedSlice {
+    private final SliceReader.Scan scan;
+    private final Slice slice;
+    private final Job job;
+    private final int pieces;
+    private int piecesTaken;
+    private @Nullable SliceReader reader;
+
+    SharedSlice(SliceReader.Scan scan, Slice slice, Job job) {
+      this.scan = scan;
+      this.slice = slice;
+      this.job = job;
+      this.pieces = (int) Math.min(MOST_PIECES, slice.baseBytes() / PIECE_BYTES + 1);
+    }
+
+    boolean read(int piece, BatchConsumer out) {
+      return take().read(piece, pieces, out);
+    }
+
+    private synchronized SliceReader take() {
+      SliceReader taken = reader == null ? new SliceReader(scan, slice, job) : reader;
+      piecesTaken++;
+      reader = piecesTaken == pieces ? null : taken;
+      return taken;
+    }
+  }
+}

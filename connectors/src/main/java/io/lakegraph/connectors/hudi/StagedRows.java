@@ -1,0 +1,114 @@
+package io.lakegraph.connectors.hudi;
+
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.BytesVector;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueOrder;
+import io.lakegraph.data.Vector;
+import io.lakegraph.exec.hash.KeyTable;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hudi.common.config.RecordMergeMode;
+import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
+import org.apache.hudi.common.model.HoodieKey;
+import org.apache.hudi.common.model.HoodieRecord;
+
+/** The rows of a write, one for each key, by partition. A row is its batch's number and its own. */
+final class StagedRows {
+  private final WriteTarget target;
+  private final List<Batch> batches;
+  private final int partitionColumn;
+  private final boolean keyed;
+  private final int[] ordering;
+  private final Map<String, LongList> byPartition = new TreeMap<>();
+
+  /** The batches are in source order, and end with each row's partition and key. */
+  StagedRows(WriteTarget target, List<Batch> batches) {
+    this.target = target;
+    this.batches = batches;
+    List<Field> columns = target.columns();
+    this.partitionColumn = columns.size();
+    this.keyed = target.config().getRecordKeyFields().isPresent();
+    boolean ordered = MergeRules.mode(target.config()) != RecordMergeMode.COMMIT_TIME_ORDERING;
+    this.ordering =
+        target.config().getOrderingFields().stream()
+            .mapToInt(name -> Field.indexOf(columns, name))
+            .filter(index -> ordered && index >= 0)
+            .toArray();
+    LongList winners = winners();
+    for (int i = 0; i < winners.size(); i++) {
+      long row = winners.getLong(i);
+      byPartition
+          .computeIfAbsent(text(row, partitionColumn), partition -> new LongArrayList())
+          .add(row);
+    }
+  }
+
+  /** Of the rows with one key: the one with the greatest ordering value, and of those the last. */
+  private LongList winners() {
+    KeyTable keys = KeyTable.of(List.of(Type.VARCHAR, Type.VARCHAR));
+    LongList winners = new LongArrayList();
+    for (int number = 0; number < batches.size(); number++) {
+      Batch batch = batches.get(number);
+      int[] known = new int[batch.size()];
+      if (keyed) {
+        keys.add(
+            new Vector[] {batch.column(partitionColumn), batch.column(partitionColumn + 1)},
+            known.length,
+            known);
+      }
+      for (int i = 0; i < known.length; i++) {
+        long row = (long) number << Integer.SIZE | i;
+        if (!keyed || known[i] == winners.size()) {
+          winners.add(row);
+        } else if (compareOrdering(row, winners.getLong(known[i])) >= 0) {
+          winners.set(known[i], row);
+        }
+      }
+    }
+    return winners;
+  }
+
+  private int compareOrdering(long left, long right) {
+    int order = 0;
+    for (int i = 0; order == 0 && i < ordering.length; i++) {
+      order =
+          ValueOrder.compare(
+              batch(left).column(ordering[i]).get((int) left),
+              batch(right).column(ordering[i]).get((int) right));
+    }
+    return order;
+  }
+
+  boolean isKeyed() {
+    return keyed;
+  }
+
+  Map<String, LongList> byPartition() {
+    return byPartition;
+  }
+
+  /** A table without key fields takes keys that are unique to the commit, in Hudi's form. */
+  HoodieRecord<IndexedRecord> record(long row, String partition, String instant) {
+    String key =
+        keyed
+            ? text(row, partitionColumn + 1)
+            : instant + "_" + (row >>> Integer.SIZE) + "_" + (int) row;
+    return new HoodieAvroIndexedRecord(
+        new HoodieKey(key, partition),
+        AvroValues.record(target.schema(), batch(row).row((int) row)));
+  }
+
+  private Batch batch(long row) {
+    return batches.get((int) (row >>> Integer.SIZE));
+  }
+
+  private String text(long row, int column) {
+    return ((BytesVector) batch(row).column(column)).text((int) row);
+  }
+}

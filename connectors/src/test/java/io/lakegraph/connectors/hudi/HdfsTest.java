@@ -1,0 +1,103 @@
+package io.lakegraph.connectors.hudi;
+
+import static io.lakegraph.connectors.hudi.TestTable.read;
+import static io.lakegraph.connectors.hudi.TestTable.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegraph.connector.Options;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSource;
+import io.lakegraph.connectors.hadoop.HadoopSettings;
+import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.connectors.hadoop.RandomInput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tables on a real HDFS, which the test starts on loopback. */
+class HdfsTest {
+  @TempDir static Path folder;
+  private static MiniDFSCluster cluster;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Configuration configuration = new Configuration();
+    configuration.set("dfs.blockreport.initialDelay", "0");
+    configuration.set("dfs.namenode.file.close.num-committed-allowed", "1");
+    cluster = new MiniDFSCluster.Builder(configuration, folder.resolve("cluster").toFile()).build();
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.shutdown();
+  }
+
+  private static TableDefinition onNamenode(int port, String path) {
+    Map<String, String> options =
+        Map.of(
+            HudiConnector.PATH,
+            path,
+            HadoopSettings.JSON_OPTION,
+            "{'fs.defaultFS':'127.0.0.1:" + port + "'}",
+            "hoodie.datasource.write.table.type",
+            "merge_on_read",
+            "hoodie.parquet.small.file.limit",
+            "0");
+    return new TableDefinition(
+        "t", HudiSinkTest.COLUMNS, List.of("id"), List.of("city"), new Options(options));
+  }
+
+  @Test
+  void writesAndReadsThroughADefaultFileSystemWithNoScheme() throws IOException {
+    TableDefinition table = onNamenode(cluster.getNameNodePort(), "/lake/people");
+    HudiSinkTest.write(table, false, row(1L, 1L, "a b"), row(2L, 1L, "a b"));
+    HudiSinkTest.write(table, false, row(2L, 2L, "a b"));
+    TableSource source = new HudiConnector().source(table);
+    assertThat(read(source)).containsExactlyInAnyOrder(row(1L, 1L, "a b"), row(2L, 2L, "a b"));
+    assertThat(source.scanSummary()).endsWith("log files 1");
+    assertThat(
+            cluster.getFileSystem().exists(new org.apache.hadoop.fs.Path("/lake/people/.hoodie")))
+        .isTrue();
+    assertThatThrownBy(
+            () -> new HudiConnector().source(onNamenode(cluster.getNameNodePort(), "/lake/none")))
+        .hasMessageContaining("/lake/none does not exist");
+  }
+
+  @Test
+  void locationsListMoveAndDelete() throws IOException {
+    Location root =
+        Location.of("hdfs://127.0.0.1:" + cluster.getNameNodePort() + "/files", Options.NONE);
+    try (OutputStream out = root.child("staged/a").create()) {
+      out.write(new byte[] {1, 2, 3});
+    }
+    root.child("staged/a").moveTo(root.child("b"));
+    root.child("staged").delete();
+    assertThat(root.list())
+        .singleElement()
+        .matches(file -> file.location().name().equals("b") && file.size() == 3);
+    try (RandomInput input = root.child("b").open()) {
+      assertThat(input.read(1, 2)).containsExactly(2, 3);
+    }
+  }
+
+  @Test
+  void anUnreachableNamenodeIsOneClearError() throws IOException {
+    int closedPort;
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      closedPort = socket.getLocalPort();
+    }
+    assertThatThrownBy(() -> new HudiConnector().source(onNamenode(closedPort, "/lake/people")))
+        .hasMessageContaining("hdfs://127.0.0.1:" + closedPort + " cannot be reached [IO_ERROR]");
+  }
+}
