@@ -1,0 +1,72 @@
+package io.lakegraph.differential;
+
+import io.lakegraph.data.Batch;
+import java.util.stream.Collectors;
+import io.lakegraph.connector.ColumnFilter;
+import java.util.concurrent.ConcurrentHashMap;
+import io.lakegraph.connector.Connector;
+import io.lakegraph.data.Field;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.flow.Job;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSource;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
+
+/** Read-only tables whose rows a test holds in a list. A scan gives the list as it is then. */
+public final class HeldTables implements Connector {
+  private static final String KEY = "held.key";
+  private static final int MORSEL_ROWS = 5;
+  private static final Map<String, List<List<@Nullable Object>>> ROWS = new ConcurrentHashMap<>();
+
+  static void define(
+      Session session, String table, List<Field> columns, List<List<@Nullable Object>> rows) {
+    String key = UUID.randomUUID().toString();
+    ROWS.put(key, rows);
+    String declared = columns.stream().map(Field::toString).collect(Collectors.joining(", "));
+    session.query(
+        """
+        DROP TABLE IF EXISTS %1$s;
+        CREATE TEMPORARY TABLE %1$s (%2$s) WITH (type = 'held', %3$s = '%4$s')"""
+            .formatted(table, declared, KEY, key));
+  }
+
+  @Override
+  public String type() {
+    return "held";
+  }
+
+  @Override
+  public Set<String> optionNames() {
+    return Set.of(KEY);
+  }
+
+  @Override
+  public TableSource source(TableDefinition table) {
+    List<List<@Nullable Object>> rows = requireNonNull(ROWS.get(table.options().require(KEY)));
+    return new Source(table.columns(), Batch.of(Field.types(table.columns()), rows));
+  }
+
+  private record Source(List<Field> columns, Batch rows) implements TableSource {
+    @Override
+    public double estimatedRows() {
+      return rows.size();
+    }
+
+    /** Even a tiny table comes in several morsels, so that several threads take part. */
+    @Override
+    public Flow scan(List<String> names, List<ColumnFilter> filters, Job job) {
+      Batch read = rows.select(names.stream().mapToInt(name -> Field.indexOf(columns, name)).toArray());
+      int step = Math.max(MORSEL_ROWS, read.size() / 4);
+      return job.morsels(
+          "scan",
+          (read.size() + step - 1) / step,
+          (morsel, out) ->
+              job.emit(read.slice(morsel * step, Math.min(step, read.size() - morsel * step)), out));
+    }
+  }
+}

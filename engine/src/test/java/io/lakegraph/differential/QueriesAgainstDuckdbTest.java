@@ -1,0 +1,103 @@
+package io.lakegraph.differential;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.function.UnaryOperator;
+import io.lakegraph.data.ValueText;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+
+/**
+ * Seeded random queries, which must give DuckDB's rows. {@code -Dlakegraph.random.queries=N} runs
+ * more of them and {@code -Dlakegraph.random.seed=S} starts at another.
+ */
+class QueriesAgainstDuckdbTest {
+  private static final int QUERIES = Integer.getInteger("lakegraph.random.queries", 400);
+  private static final int FIRST_SEED = Integer.getInteger("lakegraph.random.seed", 0);
+  private static final int QUERIES_PER_DATA_SET = 50;
+  private static final int[] TABLE_SIZES = {0, 1, 4, 7, 10, 14};
+
+  @Test
+  void randomQueriesGiveTheSameRows(@TempDir Path warehouse) throws SQLException {
+    List<String> faults = new ArrayList<>();
+    int compared = 0;
+    int withRows = 0;
+    try (BothEngines engines = new BothEngines(warehouse)) {
+      for (int seed = FIRST_SEED; seed < FIRST_SEED + QUERIES; seed++) {
+        if (seed == FIRST_SEED || seed % QUERIES_PER_DATA_SET == 0) {
+          prepare(engines, seed / QUERIES_PER_DATA_SET);
+        }
+        RandomQueries.Generated query = new RandomQueries(seed).next();
+        List<String> expected = answer(engines, query.sql());
+        if (expected != null) {
+          compared++;
+          withRows += expected.isEmpty() ? 0 : 1;
+          String fault = fault(engines, query, expected);
+          if (fault != null) {
+            faults.add("seed " + seed + ": " + fault + "\n  " + query.sql());
+          }
+        }
+      }
+    }
+    faults.sort(Comparator.comparingInt(String::length));
+    faults.forEach(System.out::println);
+    System.out.printf("%d of %d queries compared, %d with rows%n", compared, QUERIES, withRows);
+    assertThat(faults.size()).as("queries that differ; they are printed above").isZero();
+    assertThat(compared).isGreaterThanOrEqualTo(QUERIES * 9 / 10);
+    assertThat(withRows).isGreaterThanOrEqualTo(compared / 2);
+  }
+
+  /** Null for the few queries that DuckDB does not support. */
+  private static @Nullable List<String> answer(BothEngines engines, String query) {
+    try {
+      return engines.duckdb(query);
+    } catch (SQLException unsupported) {
+      return null;
+    }
+  }
+
+  private static @Nullable String fault(
+      BothEngines engines, RandomQueries.Generated query, List<String> expected) {
+    List<String> actual;
+    try {
+      actual = engines.lakegraph(query.sql());
+    } catch (RuntimeException e) {
+      return e.toString().lines().findFirst().orElseThrow();
+    }
+    UnaryOperator<List<String>> arranged =
+        rows -> query.isOrdered() ? rows : rows.stream().sorted().toList();
+    return arranged.apply(actual).equals(arranged.apply(expected))
+        ? null
+        : "got " + summary(arranged.apply(actual)) + ", expected " + summary(arranged.apply(expected));
+  }
+
+  private static String summary(List<String> rows) {
+    return rows.size() + " rows " + ValueText.abbreviate(rows.toString());
+  }
+
+  private static void prepare(BothEngines engines, int dataSet) throws SQLException {
+    Random random = new Random(dataSet);
+    engines.set("lakegraph.batch.rows", dataSet % 2 == 0 ? "2048" : "3");
+    engines.set("lakegraph.threads", dataSet % 3 == 0 ? "1" : "3");
+    for (int table = 0; table < RandomQueries.TABLES; table++) {
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      while (rows.size() < TABLE_SIZES[table]) {
+        List<@Nullable Object> row = new ArrayList<>();
+        row.add(random.nextLong(-1, 5));
+        row.add(random.nextLong(4));
+        row.add(random.nextInt(-2, 9) / 4.0);
+        row.add(List.of("a", "b", "", "ab", "1").get(random.nextInt(5)));
+        row.replaceAll(value -> random.nextInt(6) == 0 ? null : value);
+        rows.add(row);
+      }
+      engines.define("t" + table, RandomQueries.COLUMNS, rows);
+    }
+  }
+}
