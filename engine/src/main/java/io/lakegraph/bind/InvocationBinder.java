@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.lakegraph.aggregate.Aggregates;
 import io.lakegraph.algorithm.Algorithms;
 import io.lakegraph.catalog.Definition;
+import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Call;
 import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
 import io.lakegraph.expr.Expr;
@@ -19,6 +21,7 @@ import io.lakegraph.sql.Expression.Interval;
 import io.lakegraph.sql.Expression.Invocation;
 import io.lakegraph.sql.Name;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -129,9 +132,28 @@ public final class InvocationBinder {
           requireNonNull(clock(name, binder.context().environment())),
           binder.bind(call.arguments().get(0)));
     }
-    return special != null
-        ? special
-        : onValues(binder.context(), name, binder.bindAll(call.arguments()));
+    if (special != null) {
+      return special;
+    }
+    Expr value = onValues(binder.context(), name, binder.bindAll(call.arguments()));
+    return value instanceof Call row && row.is("row") && name.equals("row")
+        ? withColumnNames(row, call.arguments())
+        : value;
+  }
+
+  /** A field that is filled by a column, a property or another field takes its name. */
+  private static Expr withColumnNames(Call row, List<Expression> written) {
+    List<Field> fields = new ArrayList<>(row.type().fields());
+    for (int i = 0; i < fields.size(); i++) {
+      Name name =
+          written.get(i) instanceof Expression.Member member
+              ? member.name()
+              : written.get(i) instanceof Expression.Reference reference ? reference.name() : null;
+      if (name != null && Field.indexOf(fields, name.text()) < 0) {
+        fields.set(i, new Field(name.text(), fields.get(i).type()));
+      }
+    }
+    return new Call(row.function(), row.arguments(), Type.row(fields));
   }
 
   private static Expr onValues(Context context, String name, List<Expr> arguments) {

@@ -9,7 +9,6 @@ import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Literal;
-import io.lakegraph.expr.Symbol;
 import io.lakegraph.function.Builtin.Nature;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,16 +64,10 @@ final class CollectionFunctions {
     return index >= 0 && index < list.size() ? list.get((int) index) : null;
   }
 
-  /** A field takes the name of the column that fills it, or else is called field1, field2... */
   private static Expr row(Invocation call) {
     List<Field> fields = new ArrayList<>();
     for (Expr argument : call.arguments()) {
-      String name = "field" + (fields.size() + 1);
-      if (argument instanceof Symbol symbol) {
-        String column = symbol.name().substring(symbol.name().lastIndexOf('.') + 1);
-        name = Field.indexOf(fields, column) < 0 ? column : name;
-      }
-      fields.add(new Field(name, argument.type()));
+      fields.add(new Field("field" + (fields.size() + 1), argument.type()));
     }
     return call.gives(Type.row(fields), Nature.READS_NULLS, Row::values);
   }

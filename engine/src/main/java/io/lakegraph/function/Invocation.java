@@ -122,7 +122,7 @@ final class Invocation {
   }
 
   Expr gives(Type type, Nature nature, Body body) {
-    return runs(type, nature, call -> new Row(type, nature != Nature.READS_NULLS, body));
+    return runs(type, nature, call -> new Row(call.type(), nature != Nature.READS_NULLS, body));
   }
 
   /** A strict function whose kernel keeps no state. */

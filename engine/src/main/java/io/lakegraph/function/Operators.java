@@ -9,6 +9,7 @@ import io.lakegraph.expr.Case;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.function.Builtin.Nature;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -91,10 +92,16 @@ final class Operators {
   }
 
   private static Expr coalesce(Invocation call) {
-    call.unifyFrom(0);
-    return call.count() == 1
-        ? call.argument(0)
-        : new Invocation("coalesce", call.arguments())
+    List<Expr> reached = new ArrayList<>();
+    for (Expr argument : call.unifyFrom(0).arguments()) {
+      reached.add(argument);
+      if (Operands.foldIfConstant(argument) instanceof Literal literal && literal.value() != null) {
+        break;
+      }
+    }
+    return reached.size() == 1
+        ? reached.get(0)
+        : new Invocation("coalesce", reached)
             .runs(
                 call.type(0),
                 Nature.READS_NULLS,

@@ -1,17 +1,10 @@
 package io.lakegraph.differential;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
 import io.lakegraph.data.Field;
-import java.util.List;
-import java.time.LocalDateTime;
+import io.lakegraph.session.Session;
+import java.math.BigDecimal;
 import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import java.util.StringJoiner;
-
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -19,6 +12,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A lakegraph session and a DuckDB database that hold the same tables. */
 final class BothEngines implements AutoCloseable {
@@ -74,7 +74,8 @@ final class BothEngines implements AutoCloseable {
           if (value instanceof Timestamp) {
             value = result.getObject(column, LocalDateTime.class);
           }
-          row.add(value instanceof Array array ? Arrays.asList((Object[]) array.getArray()) : value);
+          row.add(
+              value instanceof Array array ? Arrays.asList((Object[]) array.getArray()) : value);
         }
         rows.add(spell(row));
       }

@@ -1,21 +1,23 @@
 package io.lakegraph.differential;
 
-import io.lakegraph.data.Batch;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import io.lakegraph.connector.ColumnFilter;
-import java.util.concurrent.ConcurrentHashMap;
 import io.lakegraph.connector.Connector;
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSource;
+import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
+import io.lakegraph.session.Session;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.lakegraph.connector.TableDefinition;
-import io.lakegraph.connector.TableSource;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Read-only tables whose rows a test holds in a list. A scan gives the list as it is then. */
 public final class HeldTables implements Connector {
@@ -60,13 +62,15 @@ public final class HeldTables implements Connector {
     /** Even a tiny table comes in several morsels, so that several threads take part. */
     @Override
     public Flow scan(List<String> names, List<ColumnFilter> filters, Job job) {
-      Batch read = rows.select(names.stream().mapToInt(name -> Field.indexOf(columns, name)).toArray());
+      Batch read =
+          rows.select(names.stream().mapToInt(name -> Field.indexOf(columns, name)).toArray());
       int step = Math.max(MORSEL_ROWS, read.size() / 4);
       return job.morsels(
           "scan",
           (read.size() + step - 1) / step,
-          (morsel, out) ->
-              job.emit(read.slice(morsel * step, Math.min(step, read.size() - morsel * step)), out));
+          (morsel, worker, out) ->
+              job.emit(
+                  read.slice(morsel * step, Math.min(step, read.size() - morsel * step)), out));
     }
   }
 }

@@ -1,24 +1,28 @@
 package io.lakegraph.differential;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import io.lakegraph.error.LakegraphException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.math.RoundingMode;
-import java.util.stream.Stream;
-import io.lakegraph.data.ValueOrder;
-import io.lakegraph.data.ValueText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lakegraph.data.Type;
+import io.lakegraph.data.ValueOrder;
+import io.lakegraph.data.ValueText;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.session.Result;
+import io.lakegraph.session.Session;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one sqllogictest file. Its queries go to the engine as written. lakegraph stores no tables of
- * its own, so statements that change tables are carried out by {@link LogicTables}.
+ * Runs one sqllogictest file. Its queries go to the engine as written. lakegraph stores no tables
+ * of its own, so statements that change tables are carried out by {@link LogicTables}.
  */
 final class LogicScript {
   /** A record of a file: its conditions are already applied. */
@@ -44,17 +48,21 @@ final class LogicScript {
     return queriesRun;
   }
 
-  /** Runs every statement, and one query in each {@code stride}. */
-  void run(List<String> lines, int stride) {
+  /** Runs every statement, and one query in each {@code stride}, until {@code most} have run. */
+  void run(List<String> lines, int stride, int most) {
     int queries = 0;
     for (Entry entry : entries(lines)) {
+      if (queriesRun == most) {
+        return;
+      }
       if (entry.header().equals(List.of("statement", "ok"))) {
         tables.apply(entry.sql());
       } else if (entry.header().get(0).equals("query") && queries++ % stride == 0) {
         queriesRun++;
         String fault = check(entry);
         if (fault != null) {
-          failures.add(name + ":" + entry.line() + ": " + fault + ": " + entry.sql().replace('\n', ' '));
+          failures.add(
+              name + ":" + entry.line() + ": " + fault + ": " + entry.sql().replace('\n', ' '));
         }
       }
     }
@@ -97,11 +105,13 @@ final class LogicScript {
     } catch (LakegraphException e) {
       return e.reason();
     }
-    boolean isHashed = entry.expected().size() == 1 && entry.expected().get(0).contains(" values hashing to ");
+    boolean isHashed =
+        entry.expected().size() == 1 && entry.expected().get(0).contains(" values hashing to ");
     List<String> actual = isHashed ? List.of(hash(values)) : values;
     return actual.equals(entry.expected())
         ? null
-        : ValueText.abbreviate("got " + actual) + ValueText.abbreviate(", expected " + entry.expected());
+        : ValueText.abbreviate("got " + actual)
+            + ValueText.abbreviate(", expected " + entry.expected());
   }
 
   private static List<String> values(Result result, List<String> header) {
@@ -121,12 +131,17 @@ final class LogicScript {
     return (order.equals("valuesort") ? values.sorted() : values).toList();
   }
 
-  /** As the original runner prints a column of type I (integer), R (real) or T (text). */
+  /**
+   * As the original runner prints a column of type I (integer), R (real) or T (text): a word is 0.
+   */
   private static String spell(char type, @Nullable Object value) {
     if (value == null) {
       return "NULL";
     }
     Object printed = value instanceof Boolean flag ? (Object) (flag ? 1L : 0L) : value;
+    if (printed instanceof String text && type != 'T') {
+      printed = Objects.requireNonNullElse(ValueText.parseOrNull(Type.DOUBLE, text), 0.0);
+    }
     if (printed instanceof Number number && type != 'T') {
       return type == 'I'
           ? Long.toString(number.longValue())

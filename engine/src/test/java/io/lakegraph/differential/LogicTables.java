@@ -1,16 +1,19 @@
 package io.lakegraph.differential;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.session.Result;
+import io.lakegraph.session.Session;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.lakegraph.data.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import io.lakegraph.data.Type;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of a sqllogictest file. The engine computes the rows that each statement leaves. */
 final class LogicTables {
@@ -37,7 +40,8 @@ final class LogicTables {
       insert(parts.group(1), parts.group(2), session.query(parts.group(3)));
     } else if (parts.usePattern(DELETE).matches()) {
       String table = parts.group(1);
-      Result kept = session.query("SELECT * FROM " + table + " WHERE (" + parts.group(2) + ") IS NOT TRUE");
+      Result kept =
+          session.query("SELECT * FROM " + table + " WHERE (" + parts.group(2) + ") IS NOT TRUE");
       requireNonNull(rows.get(table)).clear();
       insert(table, null, kept);
     } else if (parts.usePattern(DROP).matches() || !parts.usePattern(INDEX).matches()) {

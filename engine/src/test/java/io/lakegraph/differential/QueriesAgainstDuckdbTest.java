@@ -1,18 +1,18 @@
 package io.lakegraph.differential;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakegraph.data.ValueText;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.function.UnaryOperator;
-import io.lakegraph.data.ValueText;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Seeded random queries, which must give DuckDB's rows. {@code -Dlakegraph.random.queries=N} runs
@@ -75,7 +75,10 @@ class QueriesAgainstDuckdbTest {
         rows -> query.isOrdered() ? rows : rows.stream().sorted().toList();
     return arranged.apply(actual).equals(arranged.apply(expected))
         ? null
-        : "got " + summary(arranged.apply(actual)) + ", expected " + summary(arranged.apply(expected));
+        : "got "
+            + summary(arranged.apply(actual))
+            + ", expected "
+            + summary(arranged.apply(expected));
   }
 
   private static String summary(List<String> rows) {

@@ -1,10 +1,10 @@
 package io.lakegraph.differential;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Writes random expressions that mean the same in lakegraph and DuckDB and never fail. Doubles stay
@@ -58,8 +58,10 @@ final class RandomExpressions {
       case 2 -> "nullif(" + part.get() + ", " + literal(sort) + ")";
       case 3 ->
           "CASE WHEN %s THEN %s%s END"
-              .formatted(condition(scope, nesting), part.get(), oneOf("", " ELSE " + literal(sort)));
-      case 4, 5 -> "(" + part.get() + (sort == Sort.TEXT ? " || " : oneOf(" + ", " - ")) + part.get() + ")";
+              .formatted(
+                  condition(scope, nesting), part.get(), oneOf("", " ELSE " + literal(sort)));
+      case 4, 5 ->
+          "(" + part.get() + (sort == Sort.TEXT ? " || " : oneOf(" + ", " - ")) + part.get() + ")";
       case 6 -> converted(sort, scope);
       case 7, 8 -> nesting > 0 ? queries.scalar(sort, scope, nesting - 1) : column(sort, scope);
       default -> column(sort, scope);
@@ -93,7 +95,8 @@ final class RandomExpressions {
           case 4 -> value.get() + " IS " + not + "NULL";
           case 5 ->
               "%s %sIN (%s, %s)"
-                  .formatted(value.get(), not, literal(sort), oneOf("NULL", literal(sort), value.get()));
+                  .formatted(
+                      value.get(), not, literal(sort), oneOf("NULL", literal(sort), value.get()));
           case 6 -> value.get() + " IS " + not + "DISTINCT FROM " + value.get();
           case 7 -> value.get() + " " + not + "BETWEEN " + literal(sort) + " AND " + value.get();
           case 8 -> value.get() + comparison() + literal(sort);
@@ -101,7 +104,10 @@ final class RandomExpressions {
           case 14, 15 ->
               value.get() + " " + not + "IN " + queries.subquery(sort, scope, nesting - 1);
           case 16 ->
-              value.get() + comparison() + oneOf("ANY ", "ALL ") + queries.subquery(sort, scope, nesting - 1);
+              value.get()
+                  + comparison()
+                  + oneOf("ANY ", "ALL ")
+                  + queries.subquery(sort, scope, nesting - 1);
           default -> value.get() + comparison() + value.get();
         };
     return "(" + condition + ")";
@@ -118,11 +124,14 @@ final class RandomExpressions {
     return oneOf(" = ", " <> ", " < ", " <= ", " > ", " >= ");
   }
 
-  /** Its argument always reads the scope: an aggregate of outer columns alone is the outer query's. */
+  /**
+   * Its argument always reads the scope: an aggregate of outer columns alone is the outer query's.
+   */
   String aggregate(Sort sort, List<Term> scope, String suffix) {
     String argument = value(sort, scope, 0);
     String distinct = suffix.isEmpty() ? oneOf("", "", "DISTINCT ") : "";
-    String tail = (random.nextInt(6) == 0 ? " FILTER (WHERE " + condition(scope, 0) + ")" : "") + suffix;
+    String tail =
+        (random.nextInt(6) == 0 ? " FILTER (WHERE " + condition(scope, 0) + ")" : "") + suffix;
     String extreme = oneOf("min(", "max(") + argument + ")" + tail;
     String sum = "sum(" + distinct + argument + ")" + tail;
     return switch (sort) {
@@ -149,13 +158,26 @@ final class RandomExpressions {
     UnaryOperator<String> over = rest -> " OVER (" + partition + rest + ")";
     String argument = column(sort, scope);
     return switch (random.nextInt(sort == Sort.INTEGER ? 7 : 5)) {
-      case 0 -> aggregate(sort, scope, over.apply(oneOf("", someOrder, someOrder + " GROUPS" + frame)));
+      case 0 ->
+          aggregate(sort, scope, over.apply(oneOf("", someOrder, someOrder + " GROUPS" + frame)));
       case 1 -> aggregate(sort, scope, over.apply(fullOrder + " ROWS" + frame));
       case 2 ->
-          aggregate(sort, scope, over.apply(
-              "ORDER BY " + column(Sort.INTEGER, scope) + " + 0" + direction() + " RANGE" + frame));
+          aggregate(
+              sort,
+              scope,
+              over.apply(
+                  "ORDER BY "
+                      + column(Sort.INTEGER, scope)
+                      + " + 0"
+                      + direction()
+                      + " RANGE"
+                      + frame));
       case 3 ->
-          oneOf("lag(", "lead(") + argument + oneOf("", ", 2", ", 1, " + literal(sort)) + ")" + over.apply(fullOrder);
+          oneOf("lag(", "lead(")
+              + argument
+              + oneOf("", ", 2", ", 1, " + literal(sort))
+              + ")"
+              + over.apply(fullOrder);
       case 4 ->
           oneOf("first_value(%s)", "last_value(%s)", "nth_value(%s, 2)").formatted(argument)
               + over.apply(fullOrder + " ROWS" + frame);

@@ -1,19 +1,18 @@
 package io.lakegraph.differential;
 
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.differential.RandomExpressions.Sort;
+import io.lakegraph.differential.RandomExpressions.Term;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import io.lakegraph.data.Field;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import io.lakegraph.data.Type;
-
-import io.lakegraph.differential.RandomExpressions.Sort;
-import io.lakegraph.differential.RandomExpressions.Term;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes random queries with one right answer, over tables t0, t1... with {@link #COLUMNS}. */
 final class RandomQueries {
@@ -25,7 +24,8 @@ final class RandomQueries {
           new Field("s", Type.VARCHAR));
   static final int TABLES = 6;
 
-  private static final List<Sort> SORTS = List.of(Sort.INTEGER, Sort.INTEGER, Sort.DOUBLE, Sort.TEXT);
+  private static final List<Sort> SORTS =
+      List.of(Sort.INTEGER, Sort.INTEGER, Sort.DOUBLE, Sort.TEXT);
 
   /** A query, and whether it fixes the order of its rows. */
   record Generated(String sql, boolean isOrdered) {}
@@ -47,7 +47,8 @@ final class RandomQueries {
     String with = chance(8) ? "WITH w AS (" + query(SORTS, List.of(), 0) + ") " : "";
     hasCommonTable = !with.isEmpty();
     List<Sort> sorts = Stream.generate(expressions::anySort).limit(random.nextInt(1, 4)).toList();
-    String query = with + query(sorts, List.of(), expressions.oneOf("0", "1", "1", "2").charAt(0) - '0');
+    String query =
+        with + query(sorts, List.of(), expressions.oneOf("0", "1", "1", "2").charAt(0) - '0');
     boolean isOrdered = chance(3);
     return new Generated(isOrdered ? query + orderAndLimit(sorts.size()) : query, isOrdered);
   }
@@ -61,11 +62,18 @@ final class RandomQueries {
   /** The same, with at most one row. */
   String scalar(Sort sort, List<Term> outer, int nesting) {
     if (chance(3)) {
-      return "(" + query(List.of(sort), outer, nesting) + " ORDER BY 1" + expressions.direction() + " LIMIT 1)";
+      return "("
+          + query(List.of(sort), outer, nesting)
+          + " ORDER BY 1"
+          + expressions.direction()
+          + " LIMIT 1)";
     }
     Source from = from(outer, nesting);
     return "(SELECT %s FROM %s%s)"
-        .formatted(expressions.aggregate(sort, from.columns(), ""), from.sql(), where(from, outer, nesting));
+        .formatted(
+            expressions.aggregate(sort, from.columns(), ""),
+            from.sql(),
+            where(from, outer, nesting));
   }
 
   private boolean chance(int oneIn) {
@@ -107,13 +115,17 @@ final class RandomQueries {
     for (int i = 0; i < sorts.size(); i++) {
       Sort sort = sorts.get(i);
       String item =
-          i == windowed ? expressions.window(sort, own) : expressions.value(sort, scope, itemNesting);
+          i == windowed
+              ? expressions.window(sort, own)
+              : expressions.value(sort, scope, itemNesting);
       items.add(item + " AS c" + i);
     }
     return items.toString();
   }
 
-  /** GROUP BY and HAVING, and what can be read after them. The first item is always an aggregate. */
+  /**
+   * GROUP BY and HAVING, and what can be read after them. The first item is always an aggregate.
+   */
   private Source group(List<Term> columns) {
     List<Term> shuffled = new ArrayList<>(columns);
     Collections.shuffle(shuffled, random);
@@ -137,14 +149,18 @@ final class RandomQueries {
       where.add(expressions.link(from.columns(), outer));
     }
     if (chance(2)) {
-      where.add(expressions.condition(chance(3) ? concat(from.columns(), outer) : from.columns(), nesting));
+      where.add(
+          expressions.condition(
+              chance(3) ? concat(from.columns(), outer) : from.columns(), nesting));
     }
     return where.toString();
   }
 
   private Source from(List<Term> outer, int nesting) {
     Source from = source(outer, nesting);
-    for (int joins = 0; joins < (outer.isEmpty() ? 3 : 1) && chance(outer.isEmpty() ? 2 : 4); joins++) {
+    for (int joins = 0;
+        joins < (outer.isEmpty() ? 3 : 1) && chance(outer.isEmpty() ? 2 : 4);
+        joins++) {
       from = join(from, nesting);
     }
     return from;
@@ -162,7 +178,8 @@ final class RandomQueries {
     String on = expressions.link(left.columns(), right.columns());
     if (chance(2)) {
       List<Term> read = List.of(left.columns(), right.columns(), columns).get(random.nextInt(3));
-      on += expressions.oneOf(" AND ", " AND ", " OR ")
+      on +=
+          expressions.oneOf(" AND ", " AND ", " OR ")
               + expressions.condition(read, kind.equals("INNER") && chance(3) ? nesting : 0);
     }
     String sql = left.sql() + " " + kind + " JOIN " + right.sql();

@@ -1,25 +1,25 @@
 package io.lakegraph.differential;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import io.lakegraph.data.Boxing;
-import io.lakegraph.data.Field;
-import java.util.stream.IntStream;
-import io.lakegraph.error.LakegraphException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.lakegraph.data.Type;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegraph.data.Boxing;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.error.LakegraphException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Scalar expressions on seeded random values, wherever the two engines mean the same. */
 class ScalarsAgainstDuckdbTest {
@@ -89,11 +89,14 @@ class ScalarsAgainstDuckdbTest {
         List<String> expected =
             engines.duckdb(query.replace("%1$s", spellings[spellings.length - 1]) + " ORDER BY id");
         try {
-          List<String> actual = engines.lakegraph(query.replace("%1$s", spellings[0]) + " ORDER BY id");
+          List<String> actual =
+              engines.lakegraph(query.replace("%1$s", spellings[0]) + " ORDER BY id");
           IntStream.range(0, Math.min(actual.size(), expected.size()))
               .filter(row -> !actual.get(row).equals(expected.get(row)))
               .findFirst()
-              .ifPresent(row -> faults.add(entry + ": " + actual.get(row) + " is not " + expected.get(row)));
+              .ifPresent(
+                  row ->
+                      faults.add(entry + ": " + actual.get(row) + " is not " + expected.get(row)));
           if (actual.size() != expected.size()) {
             faults.add(entry + ": " + actual.size() + " rows, not " + expected.size());
           }
