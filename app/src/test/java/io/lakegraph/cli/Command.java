@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Starts the real command in a new process, in an ASCII locale. */
 final class Command {
@@ -23,6 +24,16 @@ final class Command {
   Command(Path folder, String... jvmOptions) {
     this.folder = folder;
     this.jvmOptions = List.of(jvmOptions);
+  }
+
+  /** Copies the repository's examples into the folder, where their relative paths then work. */
+  Command withExamples() throws IOException {
+    try (Stream<Path> paths = Files.walk(REPOSITORY.resolve("examples"))) {
+      for (Path path : paths.toList()) {
+        Files.copy(path, folder.resolve(REPOSITORY.relativize(path)));
+      }
+    }
+    return this;
   }
 
   ProcessBuilder builder(String... arguments) {

@@ -58,13 +58,14 @@ class DocsTest {
 
   private void check(String page, List<Example> examples) throws Exception {
     Path scratch = Files.createDirectory(folder.resolve(page));
-    Files.createSymbolicLink(scratch.resolve("examples"), Command.REPOSITORY.resolve("examples"));
+
     String script =
         examples.stream()
             .map(example -> example.sql() + ";SELECT 0 AS end_of_block;\n")
             .collect(Collectors.joining());
     Outcome outcome =
         new Command(scratch)
+            .withExamples()
             .run(script, "run", "--format", "csv", "--set", "out=" + scratch.resolve("out"), "-");
     assertThat(outcome.status()).as("%s: %s", page, outcome.err()).isZero();
     String[] outputs = outcome.out().split(MARK, -1);

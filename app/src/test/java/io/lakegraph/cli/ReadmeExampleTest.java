@@ -36,10 +36,10 @@ class ReadmeExampleTest {
 
   @Test
   void givesTheRowsOfDuckDbsJoinsOnEveryRun() throws Exception {
-    Files.createSymbolicLink(folder.resolve("examples"), Command.REPOSITORY.resolve("examples"));
+    Command command = new Command(folder).withExamples();
     Set<String> printed = new HashSet<>();
     for (int run = 0; run < 2; run++) {
-      Outcome outcome = new Command(folder).run("", "run", "examples/friends.sql");
+      Outcome outcome = command.run("", "run", "examples/friends.sql");
       assertThat(outcome.status()).as(outcome.err()).isZero();
       assertThat(outcome.err()).contains("out/distances", "out/cycles");
       assertThat(lines("out/cycles")).isNotEmpty().isEqualTo(oracle(CYCLES));
@@ -51,10 +51,12 @@ class ReadmeExampleTest {
 
   @Test
   void theLaunchersTrainingScriptRunsAfterIt() throws Exception {
-    Files.createSymbolicLink(folder.resolve("examples"), Command.REPOSITORY.resolve("examples"));
+
     Path training = Command.REPOSITORY.resolve("app/src/main/launcher/training.sql");
     Outcome outcome =
-        new Command(folder).run("", "run", "examples/friends.sql", training.toString());
+        new Command(folder)
+            .withExamples()
+            .run("", "run", "examples/friends.sql", training.toString());
     assertThat(outcome.status()).as(outcome.err()).isZero();
   }
 

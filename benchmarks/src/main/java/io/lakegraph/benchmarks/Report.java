@@ -59,7 +59,7 @@ final class Report {
         }
       }
       for (Section mean : set.sections("mean")) {
-        if (ratios.size() == set.workloads().size()) {
+        if (ratios.size() == set.workloads().size() && !ratios.contains(Double.NaN)) {
           double ratio = Math.exp(ratios.stream().mapToDouble(Math::log).average().orElseThrow());
           Double target =
               new Workload(set.name(), mean, List.of()).target("speedup", settings.size());
@@ -109,7 +109,11 @@ final class Report {
       return answer == null ? "NONE" : "DIFFER: " + answer + ", against " + others;
     }
     return String.format(
-        Locale.ROOT, "%s (%,d rows)", others.isEmpty() ? "unchecked" : "agree", answer.rows());
+        Locale.ROOT,
+        "%s (%,d %s)",
+        others.isEmpty() ? "unchecked" : "agree",
+        answer.rows(),
+        answer.rows() == 1 ? "row" : "rows");
   }
 
   private void noteResources(Workload workload, Measurement ours) {

@@ -68,11 +68,26 @@ public final class CsvFormatter implements RowFormatter {
       return;
     }
     for (int row = 0; row < batch.size(); row++) {
+      if (wouldBeBlank(batch, row)) {
+        writeQuoted(NULL, 0, 0, out);
+      }
       for (int column = 0; column < columns.size(); column++) {
         writeCell(columns.get(column).type(), batch.column(column), row, out);
         endCell(column, out);
       }
     }
+  }
+
+  /** Whether the row is all empty text, in a line that reading would skip. */
+  private boolean wouldBeBlank(Batch batch, int row) {
+    for (int column = 0; column < columns.size(); column++) {
+      if (!(batch.column(column) instanceof BytesVector texts)
+          || texts.isNull(row)
+          || texts.lengths()[row] > 0) {
+        return false;
+      }
+    }
+    return columns.size() == 1 || dialect.header() == CsvDialect.Header.PRESENT;
   }
 
   private void endCell(int column, TextOutput out) throws IOException {
@@ -106,10 +121,14 @@ public final class CsvFormatter implements RowFormatter {
 
   private void writeText(byte[] bytes, int start, int length, TextOutput out) throws IOException {
     int end = start + length;
-    if (!needsQuotes(bytes, start, end)) {
+    if (length > 0 && needsQuotes(bytes, start, end)) {
+      writeQuoted(bytes, start, end, out);
+    } else {
       out.put(bytes, start, length);
-      return;
     }
+  }
+
+  private void writeQuoted(byte[] bytes, int start, int end, TextOutput out) throws IOException {
     if (!dialect.quoted()) {
       throw new LakegraphException(
           ErrorCode.INVALID_VALUE,
@@ -129,10 +148,7 @@ public final class CsvFormatter implements RowFormatter {
   }
 
   private boolean needsQuotes(byte[] bytes, int start, int end) {
-    if (start == end) {
-      // A line of nothing, or of blanks alone, would be skipped.
-      return columns.size() == 1;
-    }
+
     for (int at = start; at < end; at++) {
       if (special[bytes[at] & 0xFF]) {
         return true;

@@ -19,6 +19,7 @@ final class CsvRecords {
   private final boolean[] delimiterStarts;
   private final boolean trim;
   private final boolean quotes;
+  private final boolean hasHeader;
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private boolean[] quoted = new boolean[16];
@@ -37,6 +38,7 @@ final class CsvRecords {
     delimiterStarts = dialect.delimiterStarts();
     trim = dialect.trim();
     quotes = dialect.quoted();
+    hasHeader = dialect.header() == CsvDialect.Header.PRESENT;
   }
 
   CsvRecords(CsvDialect dialect, TextChunk chunk) {
@@ -51,11 +53,21 @@ final class CsvRecords {
       do {
         readCell();
       } while (passDelimiter());
-      if (count > 1 || quoted[0] || starts[0] < ends[0] || fault != null) {
+      if (!isBlank()) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Spreadsheets, whose files have a header, save an empty row as separators alone. */
+  private boolean isBlank() {
+    for (int cell = 0; cell < count; cell++) {
+      if (quoted[cell] || starts[cell] < ends[cell]) {
+        return false;
+      }
+    }
+    return count == 1 || hasHeader;
   }
 
   int count() {

@@ -95,12 +95,25 @@ public final class CsvSyntax implements TextSyntax {
                 + " has no column '"
                 + column.name()
                 + "'",
-            closest == null ? LAYOUT_HINT : "Did you mean '" + closest + "'?");
+            closest == null ? layoutHint(names) : "Did you mean '" + closest + "'?");
       }
       if (names.lastIndexOf(names.get(cell)) != cell) {
         throw Faults.bad("the header has two columns '" + column.name() + "'", "Rename one.");
       }
     }
+  }
+
+  private static String layoutHint(List<String> cells) {
+    for (String other : List.of("\t", ";", "|")) {
+      if (cells.stream().anyMatch(cell -> cell.contains(other))) {
+        return "To split cells at the separator that the line has, set "
+            + CsvDialect.SEPARATOR_OPTION
+            + " = '"
+            + other.replace("\t", "\\t")
+            + "'.";
+      }
+    }
+    return LAYOUT_HINT;
   }
 
   /** A first line that is no row has likelier causes than a later one. */
@@ -116,7 +129,7 @@ public final class CsvSyntax implements TextSyntax {
     if (line.fault() == null && line.count() != columns.size()) {
       throw Faults.bad(
           "the table has " + columns.size() + " columns, but the line has " + line.count(),
-          LAYOUT_HINT);
+          layoutHint(line.texts()));
     }
   }
 

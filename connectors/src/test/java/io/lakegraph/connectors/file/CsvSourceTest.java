@@ -110,6 +110,15 @@ class CsvSourceTest {
   }
 
   @Test
+  void aSpreadsheetsEmptyRowsAreBlankAndItsSeparatorIsSuggested() throws IOException {
+    String text = "id;name\n1;Ann\n;\n2;Bo\n;\n";
+    assertThatThrownBy(people(text, HEADER_OPTION, "true")::read)
+        .hasMessageContaining(SEPARATOR_OPTION + " = ';'");
+    assertThat(people(text, HEADER_OPTION, "true", SEPARATOR_OPTION, ";").read())
+        .isEqualTo(ANN_AND_BO);
+  }
+
+  @Test
   void linesAboveTheHeaderAreAnErrorThatNamesTheCure() throws IOException {
     String text = "# export\r\n# \"of people\r\n#\r\nid,name\r\n1,Ann\r\n\r\n2,Bo\r\n";
     assertThatThrownBy(people(text, HEADER_OPTION, "true")::read)

@@ -8,6 +8,7 @@ import io.lakegraph.connector.ColumnFilter;
 import io.lakegraph.connector.TableSink;
 import io.lakegraph.connector.TableSource;
 import io.lakegraph.connectors.text.AwkwardText;
+import io.lakegraph.connectors.text.CsvDialect;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import java.io.IOException;
@@ -122,6 +123,17 @@ class FileSinkTest {
     List<List<Object>> rows = List.of(row("\uFEFFa"), row(""), row(" "), row((Object) null));
     table.insert(rows);
     assertThat(table.read()).isEqualTo(rows);
+  }
+
+  @Test
+  void aRowOfEmptyTextIsNotTakenForABlankLine() {
+    List<Field> columns = List.of(new Field("a", Type.VARCHAR), new Field("b", Type.VARCHAR));
+    for (String header : List.of("true", "false")) {
+      FileTable table =
+          FileTable.at(folder.resolve(header), columns, CsvDialect.HEADER_OPTION, header);
+      table.insert(List.of(row("", "")));
+      assertThat(table.read()).containsExactly(row("", ""));
+    }
   }
 
   @Test
