@@ -1,6 +1,5 @@
 package io.lakegraph.algorithm;
 
-import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Literal;
@@ -61,19 +60,6 @@ public final class Algorithms {
       signatures.put(name, definition(name).signature(name));
     }
     return signatures;
-  }
-
-  /** As the other {@code call}, for a caller that cannot read an edge filter. */
-  public static Executable call(
-      String name, GraphSnapshot graph, List<Literal> positional, Map<String, Literal> named) {
-    return call(
-        name,
-        graph,
-        positional,
-        named,
-        (text, edge) -> {
-          throw new LakegraphException(ErrorCode.UNSUPPORTED, "edge_filter cannot be used here");
-        });
   }
 
   /**

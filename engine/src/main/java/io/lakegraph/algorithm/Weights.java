@@ -4,7 +4,6 @@ import io.lakegraph.algorithm.kernel.Ranges;
 import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
-import io.lakegraph.data.ValueText;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.Hints;
@@ -17,6 +16,7 @@ import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.graph.Label;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +126,7 @@ final class Weights {
         "the edge %s has the weight %s"
             .formatted(
                 graph.describeEdge(GraphSnapshot.edgeReference(label, ordinal)),
-                ValueText.describe(stored.type(), stored.get(ordinal))),
+                Objects.requireNonNullElse(stored.get(ordinal), "NULL")),
         "A weight is a number from 0 to 1e290. Leave such edges out with edge_filter.");
   }
 }

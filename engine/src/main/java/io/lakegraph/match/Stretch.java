@@ -33,7 +33,9 @@ final class Stretch {
     List<Expr> expressions = new ArrayList<>(path.conditions());
     Set<Symbol> previous = new HashSet<>();
     vertices.add(path.start());
+    Set<Symbol> ahead = new LinkedHashSet<>();
     for (Link link : path.links()) {
+      int known = expressions.size();
       if (link instanceof Repetition repetition) {
         repeated.add(repetition.start());
         repetition.steps().forEach(step -> add(step, repeated, expressions));
@@ -42,7 +44,12 @@ final class Stretch {
       } else {
         add((Step) link, defined, expressions);
       }
-      vertices.add(link.to());
+      // A link can read the vertex that it leads to only as the variable of an earlier pattern.
+      if (vertices.add(link.to())
+          && link instanceof Repetition
+          && Exprs.symbols(expressions.subList(known, expressions.size())).contains(link.to())) {
+        ahead.add(link.to());
+      }
     }
     defined.addAll(vertices);
     defined.addAll(repeated);
@@ -53,6 +60,7 @@ final class Stretch {
     required.addAll(Exprs.symbols(expressions));
     required.removeAll(defined);
     required.removeAll(previous);
+    required.addAll(ahead);
   }
 
   private static void add(Step step, Set<Symbol> symbols, List<Expr> expressions) {

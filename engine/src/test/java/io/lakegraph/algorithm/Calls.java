@@ -38,7 +38,7 @@ final class Calls {
       }
     }
     List<List<Object>> rows = Collections.synchronizedList(new ArrayList<>());
-    Algorithms.call(name, graph, positional, named)
+    Algorithms.call(name, graph, positional, named, (text, edge) -> Literal.TRUE)
         .flow(List.of(), new Job(threads, 100, MemoryBudget.withDefaults()))
         .run(
             worker ->

@@ -4,7 +4,6 @@ import io.lakegraph.data.Batch;
 import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
-import io.lakegraph.data.ValueText;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Evaluator;
@@ -15,6 +14,7 @@ import io.lakegraph.flow.Job;
 import io.lakegraph.graph.Direction;
 import io.lakegraph.graph.GraphSnapshot;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Says which values a COST may have. */
@@ -33,7 +33,7 @@ final class Costs {
         "the edge "
             + graph.describeEdge(edge)
             + " has the cost "
-            + ValueText.describe(Type.DOUBLE, cost),
+            + Objects.requireNonNullElse(cost, "NULL"),
         "A cost is a finite number, and under CHEAPEST not negative. Leave such edges out with"
             + " WHERE, or give them a cost with coalesce or CASE.");
   }

@@ -22,6 +22,9 @@ final class Selection {
   /** The nodes whose paths break the mode. */
   private final BitSet broken = new BitSet();
 
+  /** Nodes that are known to have no alternative, nor any on the way to them. */
+  private final BitSet withoutChoice = new BitSet();
+
   /** By end: the walks found so far, while there are too few to say if they are the answer. */
   private final Map<Integer, IntArrayList> undecided = new LinkedHashMap<>();
 
@@ -42,6 +45,8 @@ final class Selection {
 
   private boolean search(int root) {
     broken.clear();
+    withoutChoice.clear();
+    withoutChoice.set(root);
     undecided.clear();
     hardEnds.clear();
     matched = false;
@@ -129,12 +134,19 @@ final class Selection {
     IntArrayList choices = new IntArrayList();
     int size = tree.size();
     boolean anyObeysMode = false;
-    for (int node = last; node != PathTree.NONE; ) {
+    int node = last;
+    for (boolean first = true; node != PathTree.NONE; first = false) {
       context.job.checkCancelled();
-      for (; tree.parent(node) != PathTree.NONE; node = tree.parent(node)) {
+      for (; !withoutChoice.get(node); node = tree.parent(node)) {
         choices.add(node);
       }
-      int path = replay(node, choices);
+      while (first
+          && !choices.isEmpty()
+          && walks.nextAlternative(choices.topInt()) == PathTree.NONE) {
+        node = choices.popInt();
+        withoutChoice.set(node);
+      }
+      int path = broken.get(node) ? PathTree.NONE : replay(node, choices);
       anyObeysMode |= path != PathTree.NONE;
       if (path != PathTree.NONE && !emit(path)) {
         return false;
@@ -151,9 +163,9 @@ final class Selection {
     return true;
   }
 
-  /** The path of these moves, last to first, or {@link PathTree#NONE} if it breaks the mode. */
-  private int replay(int root, IntArrayList moves) {
-    int path = root;
+  /** A node extended by moves, given last first; {@link PathTree#NONE} if they break the mode. */
+  private int replay(int node, IntArrayList moves) {
+    int path = node;
     for (int i = moves.size() - 1; i >= 0; i--) {
       int move = moves.getInt(i);
       path = tree.parent(move) == path ? move : tree.addLike(path, move);
