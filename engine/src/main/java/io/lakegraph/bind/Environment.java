@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What one statement's names stand for. Each table and graph is opened once, in one state. */
 public final class Environment {
@@ -39,7 +40,19 @@ public final class Environment {
     GraphSchema schema(String key);
 
     GraphSnapshot open(String key);
+
+    /** The labels of live graphs that are declared USING a table or view. Reads no data. */
+    List<LabelSource> labelsFrom(String relationKey);
+
+    /**
+     * A live graph as this statement sees its tables, whatever staleness it allows. Null if one of
+     * the labels does not hold exactly its table's rows, or the graph cannot be used at all.
+     */
+    @Nullable GraphSnapshot exact(String graph, Set<String> labels);
   }
+
+  /** A label, and the key of its graph. */
+  public record LabelSource(String graph, String label) {}
 
   public Environment(Catalog catalog, Graphs graphs) {
     this.catalog = catalog;

@@ -1,5 +1,7 @@
 package io.lakegraph.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegraph.bind.Binder;
 import io.lakegraph.bind.Environment;
 import io.lakegraph.catalog.Catalog;
@@ -10,7 +12,10 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.sql.Statement;
 import io.lakegraph.store.Transaction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +91,29 @@ final class Run implements Environment.Graphs, AutoCloseable {
       throw LakegraphException.unknown("graph", key, keys());
     }
     return graph;
+  }
+
+  @Override
+  public List<Environment.LabelSource> labelsFrom(String relationKey) {
+    List<Environment.LabelSource> found = new ArrayList<>();
+    for (String key : catalog().keys(Section.GRAPH)) {
+      Definition.DerivedGraph graph = requireNonNull(derived(key));
+      for (Statement.LabelDeclaration label : graph.create().labels()) {
+        if (label.using().size() <= 2 && graph.namespace().key(label.using()).equals(relationKey)) {
+          found.add(new Environment.LabelSource(key, label.name().text()));
+        }
+      }
+    }
+    return found;
+  }
+
+  @Override
+  public @Nullable GraphSnapshot exact(String graph, Set<String> labels) {
+    try {
+      return open(graph);
+    } catch (LakegraphException e) {
+      return null;
+    }
   }
 
   /** Defines an object for the session and, unless it is temporary, for later ones. */
