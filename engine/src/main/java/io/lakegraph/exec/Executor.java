@@ -106,7 +106,10 @@ public final class Executor implements AutoCloseable {
     } else if (node instanceof Filter filter) {
       flow = filter(filter, columns);
     } else if (node instanceof Join join) {
-      flow = join(join, columns);
+      flow =
+          Numbered.isSorted(join)
+              ? sort(Numbered.inLeftOrder(join, rowsRead), columns)
+              : join(join, columns);
     } else if (node instanceof Sort sort) {
       flow = sort(sort, columns);
     } else if (node instanceof Limit limit) {
@@ -226,7 +229,7 @@ public final class Executor implements AutoCloseable {
     }
     Flow flow = shared.get(node.key());
     if (flow == null) {
-      flow = new SharedFlow(flow(node.input()), lasting);
+      flow = new SharedFlow(flow(node.input()), lasting, Numbered.isSorted(node));
       shared.put(node.key(), flow);
     }
     return flow;

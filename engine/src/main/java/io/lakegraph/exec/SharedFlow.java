@@ -12,16 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class SharedFlow implements Flow {
   private final Flow input;
   private final Workspace workspace;
+  private final boolean sorted;
   private @Nullable RowStore rows;
 
-  SharedFlow(Flow input, Workspace workspace) {
+  SharedFlow(Flow input, Workspace workspace, boolean sorted) {
+    this.sorted = sorted;
     this.input = input;
     this.workspace = workspace;
   }
 
   @Override
   public void run(Function<Worker, BatchConsumer> consumers) {
-    rows().flow("reading a shared result").run(consumers);
+    String activity = "reading a shared result";
+    (sorted ? rows().serialFlow(activity) : rows().flow(activity)).run(consumers);
   }
 
   private synchronized RowStore rows() {

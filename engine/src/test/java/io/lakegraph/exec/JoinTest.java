@@ -11,13 +11,19 @@ import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.function.Functions;
 import io.lakegraph.plan.Join;
+import io.lakegraph.plan.Limit;
 import io.lakegraph.plan.Plans;
+import io.lakegraph.plan.Shared;
+import io.lakegraph.plan.Sort;
+import io.lakegraph.plan.SortKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -28,7 +34,8 @@ class JoinTest {
   void agreesWithNestedLoops(Route route) {
     for (int seed = 0; seed < 320; seed++) {
       Random random = new Random(seed * 7919L);
-      Join.Style style = Join.Style.values()[seed % Join.Style.values().length];
+      List<Join.Style> styles = List.of(Join.Style.values());
+      Join.Style style = styles.get(seed % styles.size());
       int keyCount = random.nextInt(4);
       List<Type> types = Plans.concat(Route.keyTypes(random, keyCount), List.of(Type.INT));
       int spread = List.of(2, 12, 400).get(random.nextInt(3));
@@ -98,6 +105,37 @@ class JoinTest {
     }
     return Exprs.isTrue(join.condition())
         || (left.get(keyCount) instanceof Long a && right.get(keyCount) instanceof Long b && a < b);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSubqueryOverSharedSortedRowsKeepsTheirOrderAndTheirOneWorker(Route route) {
+    Numbers left = Numbers.upTo(900);
+    Numbers right = Numbers.upTo(600);
+    Sort sort = new Sort(left, List.of(new SortKey(left.number(), true, false)), Limit.ALL);
+    List<Join.Key> keys = List.of(new Join.Key(left.number(), right.number(), false));
+    Expr condition = Functions.call("<", right.scrambled(), Literal.of(0));
+    Join join =
+        new Join(
+            Join.Style.SINGLE,
+            new Shared("key", sort, left.outputs()),
+            right,
+            keys,
+            condition,
+            null);
+    List<Object> arrived = new ArrayList<>();
+    try (Executor executor = new Executor(route.job())) {
+      executor
+          .flow(join)
+          .run(
+              worker ->
+                  batch -> {
+                    assertThat(worker.index()).isZero();
+                    return arrived.addAll(
+                        IntStream.range(0, batch.size()).mapToObj(batch.column(0)::get).toList());
+                  });
+    }
+    assertThat(arrived).isEqualTo(LongStream.range(0, 900).mapToObj(i -> 899 - i).toList());
   }
 
   @Test

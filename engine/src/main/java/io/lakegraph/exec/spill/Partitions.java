@@ -51,7 +51,7 @@ public final class Partitions {
     long[] targets = Hashes.of(batch.columns(0, keyCount), size, level);
     int[] counts = new int[stores.length];
     for (int row = 0; row < size; row++) {
-      targets[row] = (targets[row] >>> 32) * stores.length >>> 32;
+      targets[row] = ((targets[row] >>> 32) * stores.length) >>> 32;
       counts[(int) targets[row]]++;
     }
     int[][] rows = new int[stores.length][];

@@ -108,10 +108,14 @@ public final class RowStore {
 
   public Flow flow(String activity) {
     Job job = workspace.job();
-    if (size.rows > job.batchRows()) {
-      return job.morsels(
-          activity, batchCount(), (index, worker, out) -> job.emit(batch(index), out));
-    }
+    return size.rows <= job.batchRows()
+        ? serialFlow(activity)
+        : job.morsels(activity, batchCount(), (index, worker, out) -> job.emit(batch(index), out));
+  }
+
+  /** The rows in order, through one worker. */
+  public Flow serialFlow(String activity) {
+    Job job = workspace.job();
     return job.morsels(
         activity,
         1,
