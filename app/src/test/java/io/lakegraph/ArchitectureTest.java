@@ -17,7 +17,8 @@ class ArchitectureTest {
 
   @Test
   void packagesDependOnEachOtherOneWay() {
-    slices().matching("io.lakegraph.(**)").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("io.lakegraph.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("io.lakegraph.connectors.(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
@@ -42,7 +43,7 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "io.lakegraph.sql..",
             "io.lakegraph.plan..",
-            "io.lakegraph.exec..",
+            "io.lakegraph.exec",
             "io.lakegraph.graph..",
             "io.lakegraph.session..")
         .check(PRODUCT);

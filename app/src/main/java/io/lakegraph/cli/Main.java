@@ -2,12 +2,14 @@ package io.lakegraph.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lakegraph.connector.Connector;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 
 /** The {@code lakegraph} command. */
 public final class Main {
@@ -32,6 +34,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    findConnectorsEarly();
     System.setProperty("java.util.logging.SimpleFormatter.format", "warning: %5$s%n");
     Terminal terminal =
         new Terminal(
@@ -48,6 +51,16 @@ public final class Main {
       status = run(List.of(arguments), terminal, interruption);
     }
     System.exit(status);
+  }
+
+  /** The search opens every jar, which another core can do while the scripts are parsed. */
+  private static void findConnectorsEarly() {
+    Thread thread =
+        new Thread(
+            () -> ServiceLoader.load(Connector.class).forEach(Connector::optionNames),
+            "lakegraph-connectors");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /** Returns the exit status. */

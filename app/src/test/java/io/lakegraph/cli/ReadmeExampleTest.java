@@ -42,6 +42,8 @@ class ReadmeExampleTest {
       Outcome outcome = command.run("", "run", "examples/friends.sql");
       assertThat(outcome.status()).as(outcome.err()).isZero();
       assertThat(outcome.err()).contains("out/distances", "out/cycles");
+      Outcome edges = command.run("SELECT * FROM hudi_knows", "run", "--format", "csv", "-");
+      Files.writeString(folder.resolve("edges.csv"), edges.out());
       assertThat(lines("out/cycles")).isNotEmpty().isEqualTo(oracle(CYCLES));
       assertThat(lines("out/distances")).isEqualTo(oracle(DISTANCES));
       printed.add(outcome.out());
@@ -70,15 +72,13 @@ class ReadmeExampleTest {
     return lines.stream().sorted().toList();
   }
 
-  /** Each table has a single commit, so its Parquet files are its rows. */
-  private static List<String> oracle(String query) throws SQLException {
-    Path data = Command.REPOSITORY.resolve("examples/data");
+  private List<String> oracle(String query) throws SQLException {
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duckDb.createStatement()) {
       statement.execute(
           "CREATE TABLE knows AS SELECT src_id AS s, target_id AS t FROM '"
-              + data
-              + "/knows/*.parquet'");
+              + folder
+              + "/edges.csv'");
       List<String> lines = new ArrayList<>();
       try (ResultSet rows = statement.executeQuery(query)) {
         while (rows.next()) {

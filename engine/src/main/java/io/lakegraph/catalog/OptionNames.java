@@ -91,10 +91,13 @@ public final class OptionNames {
       return;
     }
     known.addAll(Connectors.allOptionNames());
+    if (isAmong(key.text(), known)) {
+      return;
+    }
     String nearest = Hints.closest(key.text(), known);
     boolean tunesGeaFlowsRuntime =
         key.key().startsWith("geaflow.") && !key.key().startsWith(DSL) && nearest == null;
-    if (!isAmong(key.text(), known) && !tunesGeaFlowsRuntime) {
+    if (!tunesGeaFlowsRuntime) {
       String hint =
           nearest == null ? "The manual lists the options." : "Did you mean '" + nearest + "'?";
       throw new LakegraphException(ErrorCode.INVALID_OPTION, "unknown option '" + key + "'", hint)

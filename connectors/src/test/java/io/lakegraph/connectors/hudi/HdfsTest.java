@@ -7,10 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegraph.connector.Options;
 import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSink;
 import io.lakegraph.connector.TableSource;
+import io.lakegraph.connectors.file.FileConnector;
 import io.lakegraph.connectors.hadoop.HadoopSettings;
 import io.lakegraph.connectors.hadoop.Location;
 import io.lakegraph.connectors.hadoop.RandomInput;
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Worker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -72,6 +78,29 @@ class HdfsTest {
     assertThatThrownBy(
             () -> new HudiConnector().source(onNamenode(cluster.getNameNodePort(), "/lake/none")))
         .hasMessageContaining("/lake/none does not exist");
+  }
+
+  @Test
+  void fileTablesAreWrittenReplacedAndRead() {
+    for (String format : List.of("csv", "parquet")) {
+      Options options =
+          onNamenode(cluster.getNameNodePort(), "/lake/" + format)
+              .options()
+              .overriddenBy(Map.of("format", format));
+      TableDefinition table =
+          new TableDefinition("t", HudiSinkTest.COLUMNS, List.of(), List.of("city"), options);
+      for (List<List<Object>> rows :
+          List.of(List.of(row(1L, 1L, "a:b"), row(2L, 1L, "c")), List.of(row(3L, 2L, "c")))) {
+        try (TableSink sink = new FileConnector().sink(table, true)) {
+          BatchConsumer writer = sink.writer(new Worker(0));
+          writer.accept(Batch.of(Field.types(table.columns()), rows));
+          writer.finish();
+          sink.commit();
+        }
+      }
+      assertThat(read(new FileConnector().source(table)))
+          .containsExactlyInAnyOrder(row(1L, 1L, "a:b"), row(3L, 2L, "c"));
+    }
   }
 
   @Test
