@@ -115,7 +115,7 @@ final class ProjectionBinder {
         && binder.scope().findLocal(reference.name()) == null) {
       meant =
           projection.items().stream()
-              .filter(item -> item.alias() != null && reference.name().is(item.alias().text()))
+              .filter(item -> reference.name().is(nameOf(item)))
               .map(Query.Item::expression)
               .findFirst()
               .orElse(key);

@@ -19,6 +19,7 @@ public final class OptionNames {
   public static final String BATCH_ROWS = "lakegraph.batch.rows";
   public static final String MEMORY_BYTES = "lakegraph.memory.bytes";
   public static final String SPILL_FOLDER = "lakegraph.spill.folder";
+  public static final String GRAPH_JOINS = "lakegraph.graph.joins";
   public static final String EDGE_CONFLICT = "edge.conflict";
   public static final String STORE_TYPE = "storeType";
   public static final String SHARD_COUNT = "shardCount";
@@ -32,6 +33,7 @@ public final class OptionNames {
           BATCH_ROWS,
           MEMORY_BYTES,
           SPILL_FOLDER,
+          GRAPH_JOINS,
           EDGE_CONFLICT,
           DEFAULT_STORE_TYPE,
           DEFAULT_SHARD_COUNT);

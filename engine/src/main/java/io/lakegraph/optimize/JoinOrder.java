@@ -55,7 +55,7 @@ final class JoinOrder {
     return relation == join.left() || relation == join.right();
   }
 
-  private static boolean isPlainInner(Join join) {
+  static boolean isPlainInner(Join join) {
     return join.style() == Style.INNER
         && join.keys().isEmpty()
         && Exprs.isDeterministic(join.condition());

@@ -7,11 +7,20 @@ import io.lakegraph.plan.PlanNode;
 public final class Optimizer {
   private final Estimates estimates = new Estimates();
 
-  private Optimizer() {}
+  private final boolean joinsOnGraphs;
 
-  /** A plan with the same outputs and rows. */
-  public static PlanNode optimize(PlanNode plan) {
-    Optimizer optimizer = new Optimizer();
+  private Optimizer(boolean joinsOnGraphs) {
+    this.joinsOnGraphs = joinsOnGraphs;
+  }
+
+  /**
+   * A plan with the same outputs and rows.
+   *
+   * @param joinsOnGraphs whether joins may become patterns; it must be if the plan has an
+   *     IndexedTable
+   */
+  public static PlanNode optimize(PlanNode plan, boolean joinsOnGraphs) {
+    Optimizer optimizer = new Optimizer(joinsOnGraphs);
     PlanNode logical = optimizer.rewrite(SharedInlining.apply(plan, optimizer::rewrite));
     return new MatchLowering(optimizer.estimates).apply(logical);
   }
@@ -22,6 +31,9 @@ public final class Optimizer {
     if (Trees.contains(plan, node -> node instanceof DependentJoin)) {
       plan = OptionalMatchCounts.apply(ColumnPruning.apply(plan), estimates);
       plan = FilterPushdown.apply(new Decorrelation(estimates, this::rewrite).apply(plan));
+    }
+    if (joinsOnGraphs && GraphJoins.readsLabels(plan)) {
+      plan = FilterPushdown.apply(new GraphJoins(estimates).apply(plan));
     }
     return ColumnPruning.apply(new JoinOrder(estimates).apply(plan));
   }

@@ -21,7 +21,6 @@ import io.lakegraph.plan.Window;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -125,7 +124,7 @@ final class Trees {
 
   /** The vertices and edges that every match has: those outside repetitions. */
   static Set<Symbol> fixedElements(Match match) {
-    Set<Symbol> elements = new HashSet<>();
+    Set<Symbol> elements = new LinkedHashSet<>();
     for (GraphPattern.PathPattern path : match.pattern().paths()) {
       elements.add(path.start());
       for (GraphPattern.Link link : path.links()) {

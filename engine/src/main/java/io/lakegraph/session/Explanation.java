@@ -4,7 +4,6 @@ import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import io.lakegraph.error.Secrets;
 import io.lakegraph.exec.Executor;
-import io.lakegraph.optimize.Optimizer;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Shared;
 import io.lakegraph.sql.Statement;
@@ -31,7 +30,7 @@ final class Explanation {
       PlanNode plan;
       String summary = "";
       if (statement instanceof Statement.Read read) {
-        plan = Optimizer.optimize(run.binder().read(read.query()));
+        plan = run.plan(read.query());
         if (explain.analyze()) {
           executor.flow(plan).run(worker -> batch -> true);
         }

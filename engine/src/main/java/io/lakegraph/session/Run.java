@@ -13,6 +13,9 @@ import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.sql.Statement;
+import io.lakegraph.optimize.Optimizer;
+import io.lakegraph.plan.PlanNode;
+import io.lakegraph.sql.Query;
 import io.lakegraph.store.Transaction;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +63,10 @@ final class Run implements Environment.Graphs, AutoCloseable {
 
   Binder binder() {
     return new Binder(environment, namespace());
+  }
+
+  PlanNode plan(Query query) {
+    return Optimizer.optimize(binder().read(query), state.settings().joinsOnGraphs());
   }
 
   /** The definition of a graph declared with USING; null for any other name. */

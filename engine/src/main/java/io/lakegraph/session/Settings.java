@@ -27,11 +27,16 @@ final class Settings {
     Options changed = options.overriddenBy(Map.of(key, value));
     jobFor(changed);
     edgeConflict(changed);
+    changed.getBoolean(OptionNames.GRAPH_JOINS, true);
     options = changed;
   }
 
   Job newJob() {
     return jobFor(options);
+  }
+
+  boolean joinsOnGraphs() {
+    return options.getBoolean(OptionNames.GRAPH_JOINS, true);
   }
 
   EdgeConflict edgeConflict() {

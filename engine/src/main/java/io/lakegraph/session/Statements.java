@@ -3,7 +3,6 @@ package io.lakegraph.session;
 import io.lakegraph.catalog.Namespace;
 import io.lakegraph.catalog.OptionNames;
 import io.lakegraph.exec.Executor;
-import io.lakegraph.optimize.Optimizer;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.sql.Statement;
 
@@ -13,7 +12,7 @@ final class Statements {
 
   static String execute(Run run, Statement statement, ResultHandler handler) {
     if (statement instanceof Statement.Read read) {
-      PlanNode plan = Optimizer.optimize(run.binder().read(read.query()));
+      PlanNode plan = run.plan(read.query());
       try (Executor executor = new Executor(run.job())) {
         Delivery.deliver(plan, executor.flow(plan), handler);
       }

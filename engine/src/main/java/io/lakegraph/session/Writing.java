@@ -66,7 +66,7 @@ final class Writing {
   }
 
   static PlanNode plan(Write write) {
-    PlanNode plan = Optimizer.optimize(write.rows());
+    PlanNode plan = Optimizer.optimize(write.rows(), write instanceof Write.ToTable);
     return write instanceof Write.ToGraph toGraph
         ? requiringKeys(plan, keyColumns(toGraph, plan))
         : plan;
