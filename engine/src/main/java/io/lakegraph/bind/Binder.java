@@ -22,15 +22,16 @@ public final class Binder {
   }
 
   /** A plan whose columns are the query's, with vertices, edges and paths as text. */
-  public PlanNode read(Query query) {
-    Rows rows = QueryBinder.bind(context, query);
+  public PlanNode read(Query query, boolean joinsOnGraphs) {
+    Rows rows = QueryBinder.bind(context.offeringGraphs(joinsOnGraphs), query);
     return rows.project(
         rows.symbols().stream().map(symbol -> ElementBinder.presentable(context, symbol)).toList());
   }
 
   /** Binds an INSERT, UPDATE or DELETE. */
-  public Write write(Statement statement) {
-    WriteBinder binder = new WriteBinder(context);
+  public Write write(Statement statement, boolean joinsOnGraphs) {
+    WriteBinder binder =
+        new WriteBinder(context.offeringGraphs(joinsOnGraphs && writtenGraph(statement) == null));
     return statement instanceof Statement.Insert insert
         ? binder.insert(insert)
         : binder.change((Statement.Change) statement);
@@ -53,7 +54,7 @@ public final class Binder {
 
   /** Checks that a view can be read under this key. */
   public void check(String key, Definition.View view) {
-    TableBinder.view(context.environment(), key, view);
+    TableBinder.view(context, key, view);
   }
 
   /**

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queries the WITH queries in reach, each giving fresh rows for every use
  * @param outer the query around this one, if this is a subquery
+ * @param offersGraphs whether tables that live graphs hold are marked for the optimizer
  * @param globals the properties that LET GLOBAL has set, as rows of a vertex and a value
  */
 record Context(
@@ -26,26 +27,38 @@ record Context(
     Namespace namespace,
     Map<String, Supplier<Rows>> queries,
     @Nullable Outer outer,
-    Map<String, Supplier<Rows>> globals) {
+    Map<String, Supplier<Rows>> globals,
+    boolean offersGraphs) {
   static Context top(Environment environment, Namespace namespace) {
-    return new Context(environment, namespace, Map.of(), null, Map.of());
+    return new Context(environment, namespace, Map.of(), null, Map.of(), false);
+  }
+
+  Context offeringGraphs(boolean offers) {
+    return new Context(environment, namespace, queries, outer, globals, offers);
   }
 
   Context inside(@Nullable Outer newOuter) {
-    return new Context(environment, namespace, queries, newOuter, globals);
+    return new Context(environment, namespace, queries, newOuter, globals, offersGraphs);
   }
 
   Context onGraph(String key) {
     return new Context(
-        environment, new Namespace(namespace.instance(), key), queries, outer, globals);
+        environment,
+        new Namespace(namespace.instance(), key),
+        queries,
+        outer,
+        globals,
+        offersGraphs);
   }
 
   Context withQuery(Name name, Supplier<Rows> rows) {
-    return new Context(environment, namespace, plus(queries, name, rows), outer, globals);
+    return new Context(
+        environment, namespace, plus(queries, name, rows), outer, globals, offersGraphs);
   }
 
   Context withGlobal(Name name, Supplier<Rows> rows) {
-    return new Context(environment, namespace, queries, outer, plus(globals, name, rows));
+    return new Context(
+        environment, namespace, queries, outer, plus(globals, name, rows), offersGraphs);
   }
 
   private static Map<String, Supplier<Rows>> plus(

@@ -1,5 +1,7 @@
 package io.lakegraph.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegraph.catalog.Catalog;
 import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Namespace;
@@ -9,6 +11,8 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.IndexedTable;
+import io.lakegraph.graph.Label;
 import io.lakegraph.sql.Name;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -19,6 +23,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +79,24 @@ public final class Environment {
       throw LakegraphException.unknown("graph", key, graphs.keys()).at(name.get(0).at());
     }
     return key;
+  }
+
+  /** The labels of live graphs that hold a table or view. A graph that has lost one holds none. */
+  List<IndexedTable.Copy> copiesOf(String relation) {
+    List<IndexedTable.Copy> copies = new ArrayList<>();
+    for (LabelSource source : graphs.labelsFrom(relation)) {
+      try {
+        Label label = requireNonNull(graphs.schema(source.graph()).find(source.label()));
+        copies.add(
+            new IndexedTable.Copy(
+                source.graph(),
+                label,
+                labels -> Optional.ofNullable(graphs.exact(source.graph(), labels))));
+      } catch (LakegraphException e) {
+        // The statement asked for the table, which it can still read.
+      }
+    }
+    return copies;
   }
 
   GraphSchema schema(String key) {

@@ -20,6 +20,7 @@ import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.IndexedTable;
 import io.lakegraph.graph.Label;
 import io.lakegraph.graph.LabelScan;
 import io.lakegraph.plan.Plans;
@@ -59,17 +60,35 @@ final class TableBinder {
     }
     Definition definition = definition(context, name);
     if (definition instanceof ExternalTable external) {
-      return scan(
+      return indexed(
           context,
-          external,
-          context.environment().source(context.namespace().key(name), external.table()),
-          false);
+          name,
+          scan(
+              context,
+              external,
+              context.environment().source(context.namespace().key(name), external.table()),
+              false));
     }
     if (definition instanceof Definition.View view) {
-      return view(context.environment(), context.namespace().key(name), view);
+      return indexed(context, name, view(context, context.namespace().key(name), view));
     }
     GraphLabel found = label(context, name);
     return Rows.of(labelScan(context.environment().graph(found.graph()), found.label(), false));
+  }
+
+  private static Rows indexed(Context context, List<Name> name, Rows rows) {
+    List<IndexedTable.Copy> copies =
+        context.offersGraphs()
+            ? context.environment().copiesOf(context.namespace().key(name))
+            : List.of();
+    if (copies.isEmpty()) {
+      return rows;
+    }
+    List<Symbol> shown = rows.shown().stream().map(Column::symbol).toList();
+    List<Symbol> outputs = rows.plan().outputs();
+    return rows.withPlan(
+        new IndexedTable(
+            rows.plan(), outputs, outputs.stream().map(shown::indexOf).toList(), copies));
   }
 
   private static Rows past(Context context, List<Name> name, Expression asOf) {
@@ -184,7 +203,8 @@ final class TableBinder {
     return new LabelScan(graph, label, outputs, columns);
   }
 
-  static Rows view(Environment environment, String key, Definition.View view) {
+  static Rows view(Context context, String key, Definition.View view) {
+    Environment environment = context.environment();
     Set<String> open = environment.viewsBeingBound();
     if (open.size() >= MAX_VIEW_DEPTH || !open.add(key)) {
       throw new LakegraphException(
@@ -196,7 +216,10 @@ final class TableBinder {
               + " deep");
     }
     Statement.CreateView create = view.create();
-    Rows rows = QueryBinder.bind(Context.top(environment, view.namespace()), create.query());
+    Rows rows =
+        QueryBinder.bind(
+            Context.top(environment, view.namespace()).offeringGraphs(context.offersGraphs()),
+            create.query());
     open.remove(key);
     return rows.as(create.name().get(create.name().size() - 1), create.columns());
   }

@@ -4,6 +4,7 @@ import io.lakegraph.expr.Constants;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Symbol;
+import io.lakegraph.graph.IndexedTable;
 import io.lakegraph.graph.LabelScan;
 import io.lakegraph.match.Match;
 import io.lakegraph.plan.Aggregate;
@@ -83,6 +84,13 @@ final class ColumnPruning {
           match.pattern(),
           match.conditions(),
           kept(match.outputs(), match, needed));
+    }
+    if (node instanceof IndexedTable table) {
+      return new IndexedTable(
+          table.input(),
+          kept(table.outputs(), table, needed),
+          kept(table.columns(), table, needed),
+          table.copies());
     }
     if (node instanceof Aggregate aggregate) {
       List<AggregateCall> calls = neededCalls(aggregate.calls(), needed);

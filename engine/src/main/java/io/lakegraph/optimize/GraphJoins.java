@@ -6,6 +6,7 @@ import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.function.Functions;
 import io.lakegraph.graph.IndexedTable;
+import io.lakegraph.graph.LabelScan;
 import io.lakegraph.match.MatchPlanner;
 import io.lakegraph.plan.Filter;
 import io.lakegraph.plan.Join;
@@ -37,7 +38,7 @@ final class GraphJoins {
   }
 
   static boolean readsLabels(PlanNode plan) {
-    return Trees.contains(plan, node -> !LabelTable.copies(node).isEmpty());
+    return Trees.contains(plan, node -> node instanceof LabelScan || node instanceof IndexedTable);
   }
 
   PlanNode apply(PlanNode node) {
@@ -49,7 +50,7 @@ final class GraphJoins {
       return matched;
     }
     return node instanceof IndexedTable table
-        ? table.table().get()
+        ? Plans.select(apply(table.input()), table.outputs())
         : Trees.mapInputs(node, this::apply);
   }
 

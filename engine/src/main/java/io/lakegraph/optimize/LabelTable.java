@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +62,7 @@ record LabelTable(PlanNode relation, Label label, List<Integer> columns) {
                 copy.label(),
                 relation instanceof LabelScan scan
                     ? scan.columns()
-                    : IntStream.range(0, relation.outputs().size()).boxed().toList());
+                    : ((IndexedTable) relation).columns());
         if (table.fit(joined) > 0) {
           best.merge(
               copy.graph(),
@@ -95,7 +94,9 @@ record LabelTable(PlanNode relation, Label label, List<Integer> columns) {
           new IndexedTable.Copy(
               scan.graph().name(), scan.label(), labels -> Optional.of(scan.graph())));
     }
-    return relation instanceof IndexedTable table ? table.copies() : List.of();
+    return relation instanceof IndexedTable table && !table.columns().contains(-1)
+        ? table.copies()
+        : List.of();
   }
 
   /** A table with a foreign key is both a vertex and an edge: it is the edge if both ends join. */

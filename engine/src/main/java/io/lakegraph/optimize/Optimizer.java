@@ -33,7 +33,7 @@ public final class Optimizer {
       plan = FilterPushdown.apply(new Decorrelation(estimates, this::rewrite).apply(plan));
     }
     if (joinsOnGraphs && GraphJoins.readsLabels(plan)) {
-      plan = FilterPushdown.apply(new GraphJoins(estimates).apply(plan));
+      plan = FilterPushdown.apply(new GraphJoins(estimates).apply(ColumnPruning.apply(plan)));
     }
     return ColumnPruning.apply(new JoinOrder(estimates).apply(plan));
   }

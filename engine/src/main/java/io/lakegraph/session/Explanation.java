@@ -39,7 +39,8 @@ final class Explanation {
         plan = writing.plan();
         summary = writing.execute(executor);
       } else {
-        plan = Writing.plan(run.binder().write(statement));
+        boolean joinsOnGraphs = run.state().settings().joinsOnGraphs();
+        plan = Writing.plan(run.binder().write(statement, joinsOnGraphs), joinsOnGraphs);
       }
       Explanation explanation = new Explanation(explain.analyze() ? executor : null);
       explanation.add(plan, 0);

@@ -12,10 +12,10 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
-import io.lakegraph.sql.Statement;
 import io.lakegraph.optimize.Optimizer;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.sql.Query;
+import io.lakegraph.sql.Statement;
 import io.lakegraph.store.Transaction;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +66,8 @@ final class Run implements Environment.Graphs, AutoCloseable {
   }
 
   PlanNode plan(Query query) {
-    return Optimizer.optimize(binder().read(query), state.settings().joinsOnGraphs());
+    boolean joinsOnGraphs = state.settings().joinsOnGraphs();
+    return Optimizer.optimize(binder().read(query, joinsOnGraphs), joinsOnGraphs);
   }
 
   /** The definition of a graph declared with USING; null for any other name. */

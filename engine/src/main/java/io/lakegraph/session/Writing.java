@@ -57,8 +57,8 @@ final class Writing {
         graph == null
             ? null
             : run.transaction().write(graph, run.state().settings().edgeConflict());
-    this.write = run.binder().write(statement);
-    this.plan = plan(write);
+    this.write = run.binder().write(statement, run.state().settings().joinsOnGraphs());
+    this.plan = plan(write, run.state().settings().joinsOnGraphs());
   }
 
   PlanNode plan() {
@@ -66,7 +66,12 @@ final class Writing {
   }
 
   static PlanNode plan(Write write) {
-    PlanNode plan = Optimizer.optimize(write.rows(), write instanceof Write.ToTable);
+    return plan(write, false);
+  }
+
+  static PlanNode plan(Write write, boolean joinsOnGraphs) {
+    PlanNode plan =
+        Optimizer.optimize(write.rows(), joinsOnGraphs && write instanceof Write.ToTable);
     return write instanceof Write.ToGraph toGraph
         ? requiringKeys(plan, keyColumns(toGraph, plan))
         : plan;
