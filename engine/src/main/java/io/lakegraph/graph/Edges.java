@@ -33,6 +33,7 @@ public final class Edges {
    *
    * @param counts the number of edges by the label of their source, then that of their target
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Statistics(
       int edges, int[][] counts, double sumOfSquaredOutDegrees, double sumOfSquaredInDegrees) {}
 

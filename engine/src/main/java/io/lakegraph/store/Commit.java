@@ -12,8 +12,8 @@ import io.lakegraph.store.disk.Locks;
 import io.lakegraph.store.disk.StoredSegment;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,9 +75,7 @@ final class Commit implements AutoCloseable {
   }
 
   private static boolean hasSameLayout(GraphSnapshot a, GraphSnapshot b) {
-    return a.schema() == b.schema()
-        && a.vertices() == b.vertices()
-        && a.edgeTables().equals(b.edgeTables());
+    return a.vertices() == b.vertices() && a.edgeTables().equals(b.edgeTables());
   }
 
   /** Graph data with no manifest beside it can then only mean damage. */
@@ -130,7 +128,7 @@ final class Commit implements AutoCloseable {
     Map<String, String> allEntries = latest.entriesWith(entries);
     Map<String, StoredGraph> graphs = new TreeMap<>(latest.graphs());
     graphs.keySet().removeAll(dropped);
-    Map<Segment, StoredSegment> places = new IdentityHashMap<>();
+    Map<Segment, StoredSegment> places = new HashMap<>();
     for (Map.Entry<String, GraphCommit> entry : changed.entrySet()) {
       StoredGraph rival =
           base.graphs().containsKey(entry.getKey()) ? null : graphs.get(entry.getKey());

@@ -109,7 +109,10 @@ final class Draft {
         distinct[found++] = row;
       }
     }
-    int[] shards = IdKeys.shards(ids.gather(distinct, distinct.length), base.shards());
+    int[] shards =
+        IdKeys.shards(
+            distinct.length == ids.size() ? ids : ids.gather(distinct, distinct.length),
+            base.shards());
     int[] order = Ints.gather(distinct, Ints.orderByGroup(shards, base.shards()));
     Vector added = ids.gather(order, order.length);
     if (added instanceof BytesVector && order.length < ids.size()) {

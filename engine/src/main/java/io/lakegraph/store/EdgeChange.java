@@ -20,6 +20,7 @@ final class EdgeChange extends LabelChange {
   private final List<Ends> written = new ArrayList<>();
 
   /** The ends of some edges. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Ends(int[] sources, int[] targets) {}
 
   EdgeChange(GraphSnapshot graph, Label.Edge label, EdgeConflict conflict) {

@@ -41,10 +41,12 @@ final class Feed {
   private int flows;
 
   /** One batch. The vectors are cleared as they are taken. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Chunk(
       int flow, long morsel, int size, @Nullable Vector[] vectors, @Nullable End[] ends) {}
 
   /** The numbers of one end of a batch's edges, with -1 for each of the unknown ids. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record End(int[] numbers, Vector unknownIds) {}
 
   /** The label's columns start at {@code firstColumn} of each batch. */

@@ -11,8 +11,8 @@ import io.lakegraph.store.disk.StoredSegment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +23,7 @@ final class GraphCommit implements AutoCloseable {
   private final GraphSnapshot graph;
   private final Path warehouse;
   private final SegmentWriter writer;
-  private final Map<Segment, StoredSegment> added = new IdentityHashMap<>();
+  private final Map<Segment, StoredSegment> added = new HashMap<>();
   private final List<StoredSegment> removed = new ArrayList<>();
   private final Set<Long> known;
   private List<StoredGraph.Retired> retired;

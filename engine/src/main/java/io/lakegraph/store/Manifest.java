@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param graphs by name in lower case
  * @param bytes the file's contents; none before the first commit
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Manifest(
     long version, Map<String, String> entries, Map<String, StoredGraph> graphs, byte[] bytes) {
   static final Manifest EMPTY = new Manifest(0, Map.of(), Map.of(), new byte[0]);

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets each edge's target; null for other rows
  * @param columns one vector for each of the table's columns
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Rows(int[] keys, int @Nullable [] targets, Vector[] columns) {
   static final Rows NONE = new Rows(new int[0], null, new Vector[0]);
 

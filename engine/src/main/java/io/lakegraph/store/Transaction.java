@@ -62,8 +62,7 @@ public final class Transaction implements AutoCloseable {
         || (snapshot.manifest().graphs().containsKey(key) && !locks.containsKey(key))) {
       throw alreadyExists(name);
     }
-    GraphSnapshot graph =
-        SchemaChange.create(name, schema, persistent && warehouse.hasFolder(), shards, job);
+    GraphSnapshot graph = SchemaChange.create(name, schema, persistent, shards, job);
     if (graph.persistent()) {
       storedGraphs.add(key);
       createdGraphs.add(key);
@@ -127,9 +126,11 @@ public final class Transaction implements AutoCloseable {
   }
 
   private static boolean isSameVersion(@Nullable StoredGraph a, @Nullable StoredGraph b) {
-    return a == null || b == null
-        ? a == null && b == null
-        : a.version() == b.version() && a.folder().name().equals(b.folder().name());
+    return (a == null && b == null)
+        || (a != null
+            && b != null
+            && a.version() == b.version()
+            && a.folder().name().equals(b.folder().name()));
   }
 
   private void lockInMemory(String name, @Nullable GraphSnapshot expected) {
@@ -171,32 +172,13 @@ public final class Transaction implements AutoCloseable {
       throw new IllegalStateException("the transaction has ended");
     }
     try {
-      job.checkCancelled();
-      if (changesFiles()) {
-        commitToFiles();
-      } else {
-        publishInMemory();
-      }
+      commitChanges();
     } finally {
       close();
     }
   }
 
-  private boolean changesFiles() {
-    return warehouse.hasFolder() && !(storedGraphs.isEmpty() && entries.isEmpty());
-  }
-
-  private void publishInMemory() {
-    synchronized (warehouse) {
-      if (!entries.isEmpty()) {
-        warehouse.published(
-            new Manifest(0, warehouse.refresh().entriesWith(entries), Map.of(), new byte[0]));
-      }
-      publishMemoryGraphs();
-    }
-  }
-
-  private void commitToFiles() {
+  private void commitChanges() {
     try (Commit commit = new Commit(warehouse, snapshot, entries, job)) {
       for (String key : storedGraphs) {
         GraphSnapshot graph = snapshot.graph(key);
@@ -225,7 +207,7 @@ public final class Transaction implements AutoCloseable {
     snapshot.close();
     memoryGraphs.forEach(warehouse::unlockMemoryGraph);
     locks.values().forEach(Locks.Hold::close);
-    if (changesFiles()) {
+    if (!storedGraphs.isEmpty() || !entries.isEmpty()) {
       Commit.removeUnusedFolders(warehouse);
     }
   }

@@ -1,6 +1,5 @@
 package io.lakegraph.store;
 
-import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSnapshot;
@@ -23,25 +22,20 @@ import org.jspecify.annotations.Nullable;
  * no other object or process sees those. It holds files open only while a snapshot is open.
  */
 public final class Warehouse {
-  private final @Nullable WarehouseFiles files;
+  private final WarehouseFiles files;
   private final Set<String> memoryGraphsInUse = new HashSet<>();
   private final Set<GraphFolder> foldersInUse = new HashSet<>();
   private Manifest manifest = Manifest.EMPTY;
   private Map<String, GraphSnapshot> memoryGraphs = Map.of();
   private int openSnapshots;
 
-  private Warehouse(@Nullable WarehouseFiles files) {
+  private Warehouse(WarehouseFiles files) {
     this.files = files;
   }
 
   /** Touches no file. The folder is created by the first write. */
   public static Warehouse open(Path folder) {
     return new Warehouse(new WarehouseFiles(folder.toAbsolutePath()));
-  }
-
-  /** A warehouse with no folder: its entries and all of its graphs live as long as the object. */
-  public static Warehouse inMemory() {
-    return new Warehouse(null);
   }
 
   /** Starts loading RocksDB on another thread, for a script that will read or write stored data. */
@@ -62,7 +56,7 @@ public final class Warehouse {
       boolean pinned = true;
       try {
         if (!seen.graphs().isEmpty()) {
-          pin = Locks.tryPin(files().root(), seen.version());
+          pin = Locks.tryPin(files.root(), seen.version());
           pinned = pin != null;
         }
       } catch (IOException e) {
@@ -73,7 +67,7 @@ public final class Warehouse {
       openSnapshots++;
       boolean current = false;
       try {
-        current = refresh() == seen && pinned;
+        current = Arrays.equals(refresh().bytes(), seen.bytes()) && pinned;
       } finally {
         if (!current) {
           snapshot.close();
@@ -93,19 +87,13 @@ public final class Warehouse {
     return new Transaction(this, job);
   }
 
-  boolean hasFolder() {
-    return files != null;
-  }
-
   WarehouseFiles files() {
-    return requireNonNull(files);
+    return files;
   }
 
   /** The manifest as it is on disk now. */
   synchronized Manifest refresh() {
-    if (files == null) {
-      return manifest;
-    }
+
     byte[] bytes = files.readManifest();
     if (!Arrays.equals(bytes, manifest.bytes())) {
       manifest = bytes.length == 0 ? Manifest.EMPTY : ManifestCodec.read(bytes, manifest, files);

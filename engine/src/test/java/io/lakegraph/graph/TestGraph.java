@@ -8,6 +8,7 @@ import io.lakegraph.store.EdgeConflict;
 import io.lakegraph.store.GraphWrite;
 import io.lakegraph.store.Transaction;
 import io.lakegraph.store.Warehouse;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ public final class TestGraph {
 
   /** The graph, named "g". */
   public GraphSnapshot build() {
-    Warehouse warehouse = Warehouse.inMemory();
+    Warehouse warehouse = Warehouse.open(Path.of("target", "never-written"));
     try (Transaction transaction = warehouse.begin(Job.withDefaults())) {
       transaction.createGraph("g", schema, false, 1);
       GraphWrite write = transaction.write("g", EdgeConflict.FAIL);

@@ -130,7 +130,7 @@ class ProcessesTest {
   private void awaitBlocksBeingWritten() {
     Path incoming = Folders.list(folder.resolve("graphs")).get(0).resolve("incoming");
     while (child.isAlive() && !Files.exists(incoming)) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 

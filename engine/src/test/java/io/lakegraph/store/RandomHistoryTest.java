@@ -146,7 +146,7 @@ class RandomHistoryTest {
   }
 
   private void write() {
-    EdgeConflict conflict = EdgeConflict.values()[random.nextInt(3)];
+    EdgeConflict conflict = List.of(EdgeConflict.values()).get(random.nextInt(3));
     List<Label> labels = model.schema.labels();
     labels.removeIf(label -> label.name().equals("implied"));
     Collections.shuffle(labels, random);

@@ -5,6 +5,7 @@ import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import java.util.Arrays;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,44 @@ public final class IdIndex {
   private void probe(Vector wanted, long[] hashed, int from, int to, int[] rows) {
     touch(hashed, from, to, rows);
     for (int i = from; i < to; i++) {
-      rows[i] = rows[i] == 0 ? -1 : (int) pairs[slotOf(hashed[i], wanted, i) + 1] - 1;
+      rows[i] = firstRowWith(hashed[i]);
+    }
+    if (wanted instanceof BytesVector text && size > 0) {
+      confirm(text, hashed, from, to, rows);
+    }
+  }
+
+  private int firstRowWith(long key) {
+    long[] table = pairs;
+    int slot = home(key);
+    while (table[slot] != key && table[slot + 1] != 0) {
+      slot = (slot + 2) & (table.length - 1);
+    }
+    return (int) table[slot + 1] - 1;
+  }
+
+  /** Checks rows that were found by checksum, again fetching all before comparing any. */
+  private void confirm(BytesVector wanted, long[] hashed, int from, int to, int[] rows) {
+    BytesVector stored = (BytesVector) keys;
+    byte[] bytes = stored.bytes();
+    int[] starts = new int[to - from];
+    int[] ends = new int[to - from];
+    for (int i = 0; i < starts.length; i++) {
+      int row = Math.max(rows[from + i], 0);
+      starts[i] = stored.starts()[row];
+      ends[i] = starts[i] + stored.lengths()[row];
+    }
+    int[] fetched = new int[starts.length];
+    for (int i = 0; i < starts.length && bytes.length > 0; i++) {
+      fetched[i] = bytes[Math.min(starts[i], bytes.length - 1)] + bytes[Math.max(ends[i] - 1, 0)];
+    }
+    for (int i = from; i < to; i++) {
+      int start = wanted.starts()[i];
+      int end = start + wanted.lengths()[i];
+      if (rows[i] >= 0
+          && !Arrays.equals(bytes, starts[i - from], ends[i - from], wanted.bytes(), start, end)) {
+        rows[i] = (int) pairs[slotOf(hashed[i], wanted, i) + 1] - 1;
+      }
     }
   }
 

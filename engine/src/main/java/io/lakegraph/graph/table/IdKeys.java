@@ -52,7 +52,7 @@ public final class IdKeys {
           keys instanceof LongVector longs
               ? longs.values()[row]
               : fingerprint((BytesVector) keys, row, checksum);
-      shards[row] = (int) (((key * GOLDEN_RATIO) >>> 32) * shardCount >>> 32);
+      shards[row] = (int) ((((key * GOLDEN_RATIO) >>> 32) * shardCount) >>> 32);
     }
     return shards;
   }

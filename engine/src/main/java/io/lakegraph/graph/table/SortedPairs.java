@@ -12,6 +12,7 @@ import java.util.Arrays;
  *
  * @param positions where each pair was in the input
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record SortedPairs(int[] firsts, int[] seconds, int[] positions) {
   private static final int PAIRS_PER_BUCKET = 1 << 15;
   private static final int MOST_BUCKET_BITS = 11;

@@ -23,6 +23,7 @@ public final class Vertices {
   private final Lazy<int[]> standIns = new Lazy<>(this::findStandIns);
 
   /** Where each number's id is kept. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Places(int[] spaces, int[] ordinals) {}
 
   public Vertices(int capacity, List<IdSpace> spaces) {

@@ -109,8 +109,9 @@ public final class SegmentWriter implements AutoCloseable {
               keepOnly(knownSegments);
             } else {
               SstFile file = files.get(task - 1);
+              ByteWriter out = new ByteWriter();
               Database.writeFile(
-                  Path.of(paths.get(task - 1)), file.blocks, block -> encode(block, file));
+                  Path.of(paths.get(task - 1)), file.blocks, block -> encode(block, file, out));
             }
             step.advance();
           });
@@ -123,9 +124,9 @@ public final class SegmentWriter implements AutoCloseable {
     }
   }
 
-  private byte[] encode(Block block, SstFile file) {
+  private byte[] encode(Block block, SstFile file, ByteWriter out) {
     job.checkCancelled();
-    ByteWriter out = new ByteWriter();
+    out.clear();
     Object contents = requireNonNull(file.parts.get(block.part()));
     if (contents instanceof int[] values) {
       IntegerCodec.write(values, block.from(), block.count(), out);

@@ -12,6 +12,20 @@ import java.util.Arrays;
 public final class ByteWriter {
   private byte[] bytes = new byte[256];
   private int size;
+  private long[] scratch = {};
+
+  /** Empties the buffer, so that the next block reuses its memory. */
+  public void clear() {
+    size = 0;
+  }
+
+  /** An array of this length with arbitrary contents, valid until the next call. */
+  long[] scratch(int length) {
+    if (scratch.length != length) {
+      scratch = new long[length];
+    }
+    return scratch;
+  }
 
   public void writeByte(int value) {
     reserve(1);

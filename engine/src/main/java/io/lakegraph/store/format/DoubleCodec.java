@@ -17,7 +17,7 @@ final class DoubleCodec {
   static void write(double[] values, int count, ByteWriter out) {
     int exponent = chooseExponent(values, count);
     out.writeByte(exponent);
-    long[] integers = new long[count];
+    long[] integers = out.scratch(count);
     if (exponent == BITS) {
       for (int i = 0; i < count; i++) {
         integers[i] = Double.doubleToRawLongBits(values[i]);

@@ -14,7 +14,7 @@ public final class IntegerCodec {
   private IntegerCodec() {}
 
   public static void write(int[] values, int from, int count, ByteWriter out) {
-    long[] wide = new long[count];
+    long[] wide = out.scratch(count);
     for (int i = 0; i < count; i++) {
       wide[i] = values[from + i];
     }
@@ -64,6 +64,9 @@ public final class IntegerCodec {
       long rest = values[i];
       if (rest == Long.MIN_VALUE) {
         return 1;
+      }
+      if (divisor != 0 && rest % divisor == 0) {
+        continue;
       }
       rest = Math.abs(rest);
       while (divisor != 0) {
