@@ -7,14 +7,23 @@ final class Costs {
   /** Making one row of a batch. */
   static final double ROW = 5;
 
-  /** Finding one vertex's list, which is seldom in the cache. */
-  static final double VISIT = 15;
+  /** Finding the list of a vertex at random among many, which misses the cache. */
+  static final double VISIT = 30;
+
+  /** Finding the list of a vertex that is scanned in order, or is one of few. */
+  static final double CACHED_VISIT = 4;
+
+  /** The lists of at most so many vertices stay in the cache. */
+  static final double CACHED_VERTICES = 32_768;
 
   /** Reading one entry of a list, and one slot of an array for it. */
   static final double PROBE = 2;
 
   /** One step of a search in a sorted list. */
   static final double SEARCH = 8;
+
+  /** Weighing, and starting on, an index for a new anchor. */
+  static final double ANCHOR = 40;
 
   /** One condition on one row. */
   static final double CONDITION = 5;
@@ -32,22 +41,27 @@ final class Costs {
    *
    * @param runs how often the anchor changes
    * @param degrees those of the chain's hops but the last, then the anchor's degree
+   * @param visits the cost of finding a list, for each of the chain's vertices
    */
-  static double closing(Chain chain, double rows, double runs, double[] degrees) {
+  static double closing(Chain chain, double rows, double runs, double[] degrees, double[] visits) {
     int length = degrees.length;
     double anchorDegree = degrees[length - 1];
     double shallowIndex = runs * anchorDegree * PROBE;
     if (length == 1) {
       double search = rows * SEARCH * Math.log(2 + anchorDegree);
-      return runs * VISIT + Math.min(search, shallowIndex + rows * PROBE);
+      return runs * visits[length] + Math.min(search, shallowIndex + rows * PROBE);
     }
     double nears = length == 3 ? rows * degrees[0] : rows;
     double nearDegree = degrees[length - 2];
     double farDegree = chain.hops().get(length - 2).reversed().averageDegree();
-    double intersecting = nears * (VISIT + Math.min(nearDegree, anchorDegree) * SEARCH);
-    double shallow = shallowIndex + nears * (VISIT + nearDegree * PROBE);
-    double deep = runs * anchorDegree * (VISIT + 2 * farDegree * PROBE) + nears * PROBE;
-    return (runs + (length == 3 ? rows : 0)) * VISIT
+    double nearVisit = visits[length - 2];
+    double intersecting = nears * (nearVisit + Math.min(nearDegree, anchorDegree) * SEARCH);
+    double shallow = shallowIndex + nears * (nearVisit + nearDegree * PROBE);
+    double deep =
+        runs * anchorDegree * (visits[length - 1] + 2 * farDegree * PROBE) + nears * PROBE;
+    return runs * (visits[length] + ANCHOR)
+        + nears * SEARCH
+        + (length == 3 ? rows * (visits[0] + SEARCH) : 0)
         + Math.min(intersecting, Math.min(shallow, deep));
   }
 }

@@ -57,7 +57,7 @@ final class EdgeMoves {
     candidate.rows *= problem.degree(order, edge, from);
     boolean backward = problem.labels.hop(edge, from).direction() == Direction.IN;
     candidate.cost =
-        (order.rows() * Costs.VISIT + candidate.rows * Costs.PROBE)
+        (order.rows() * problem.visitCost(order, from) + candidate.rows * Costs.PROBE)
             * (backward ? BACKWARD_PENALTY : 1);
     return candidate.finish(
         new Move.Follow(from, edge, candidate.reach(edge, edge.other(from), false)));
@@ -89,11 +89,14 @@ final class EdgeMoves {
     List<Chain.Middle> filtered = new ArrayList<>();
     List<Symbol> symbols = new ArrayList<>();
     double[] degrees = new double[edges.size()];
+    double[] visits = new double[edges.size() + 1];
+    visits[edges.size()] = problem.visitCost(order, anchor);
     for (int i = 0; i < degrees.length; i++) {
       Edge edge = edges.get(i);
       Symbol before = i == 0 ? from : middles.get(i - 1);
       hops.add(problem.labels.hop(edge, before));
       symbols.add(edge.symbol);
+      visits[i] = problem.visitCost(order, before);
       degrees[i] = problem.degree(order, edge, i < middles.size() ? before : anchor);
       if (i < middles.size()) {
         candidate.rows *= degrees[i];
@@ -104,7 +107,7 @@ final class EdgeMoves {
       }
     }
     Chain chain = new Chain(from, hops, filtered, anchor);
-    candidate.cost += Costs.closing(chain, order.rows(), runs(order, anchor), degrees);
+    candidate.cost += Costs.closing(chain, order.rows(), runs(order, anchor), degrees, visits);
     if (!counted) {
       symbols.forEach(candidate::bind);
       return candidate.finish(new Move.ListChain(chain, symbols));

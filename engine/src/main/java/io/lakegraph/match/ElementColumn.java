@@ -90,6 +90,17 @@ final class ElementColumn implements ScalarFunction {
         : column == ((Label.Vertex) label).idColumn();
   }
 
+  /** The vertex whose id the expression is, if it has one label, so that the id tells it apart. */
+  static @Nullable Expr identified(Expr expr) {
+    return expr instanceof Call call
+            && call.function() instanceof ElementColumn column
+            && call.arguments().get(0).type().labels().size() == 1
+            && column.isKey()
+            && column.labelsIdentified(call.type()) != null
+        ? call.arguments().get(0)
+        : null;
+  }
+
   /** The vertex labels that have the column, if in each it is the id and its value unconverted. */
   @Nullable BitSet labelsIdentified(Type type) {
     BitSet identified = new BitSet();

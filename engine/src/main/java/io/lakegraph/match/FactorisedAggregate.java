@@ -135,13 +135,7 @@ final class FactorisedAggregate {
       return call;
     }
     Expr counted = call.arguments().get(0);
-    if (counted instanceof Call id
-        && id.function() instanceof ElementColumn column
-        && column.isKey()
-        && id.arguments().get(0).type().labels().size() == 1) {
-      counted = id.arguments().get(0);
-    }
-    return counted instanceof Symbol
+    return counted instanceof Symbol || ElementColumn.identified(counted) instanceof Symbol
         ? new AggregateCall(call.output(), "count", List.of(), false, call.filter(), List.of())
         : call;
   }

@@ -125,8 +125,7 @@ final class Problem {
    */
   double degree(Order order, Edge edge, Symbol from) {
     double skew = 1;
-    if (!(isBound(order, from)
-        && order.binding(query.number(from)).move() instanceof Move.LookUp)) {
+    if (!(binder(order, from) instanceof Move.LookUp)) {
       for (Edge other : query.edgesAt(from)) {
         int number = query.number(other.symbol);
         if (order.bound().get(number) && !order.counted().get(number)) {
@@ -135,6 +134,18 @@ final class Problem {
       }
     }
     return labels.hop(edge, from).averageDegree() * skew;
+  }
+
+  /** What it costs to find the list of a vertex, bound or not, as the rows come. */
+  double visitCost(Order order, Symbol vertex) {
+    return binder(order, vertex) instanceof Move.ScanVertices
+            || labels.population(vertex) <= Costs.CACHED_VERTICES
+        ? Costs.CACHED_VISIT
+        : Costs.VISIT;
+  }
+
+  private @Nullable Move binder(Order order, Symbol symbol) {
+    return isBound(order, symbol) ? order.binding(query.number(symbol)).move() : null;
   }
 
   /** The edges to expect between two vertices that are both bound. */

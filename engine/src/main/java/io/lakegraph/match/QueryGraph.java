@@ -1,6 +1,7 @@
 package io.lakegraph.match;
 
 import io.lakegraph.data.Type;
+import io.lakegraph.expr.Call;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Symbol;
@@ -83,6 +84,7 @@ final class QueryGraph {
       }
     }
     plain.forEach(this::addSteps);
+    conditions.replaceAll(QueryGraph::comparingVertices);
     for (Stretch stretch : stretches) {
       stretch.requireShared(edgesAt.keySet(), stretches);
     }
@@ -140,6 +142,18 @@ final class QueryGraph {
       }
     }
     parts.add(added);
+  }
+
+  /** Ids of one label are equal when their vertices are, which is known without reading them. */
+  private static Expr comparingVertices(Expr condition) {
+    if (condition instanceof Call call && (call.is("=") || call.is("<>"))) {
+      Expr left = ElementColumn.identified(call.arguments().get(0));
+      Expr right = ElementColumn.identified(call.arguments().get(1));
+      if (left != null && right != null && left.type().equals(right.type())) {
+        return Functions.call(call.function().name(), left, right);
+      }
+    }
+    return condition;
   }
 
   /** Whether the path says no more than its links do, each alone, and conditions on them. */

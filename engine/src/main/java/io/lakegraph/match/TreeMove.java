@@ -34,7 +34,7 @@ final class TreeMove {
           && problem.isBound(order, other)) {
         excluded = other;
         candidate.applies(List.of(condition));
-        candidate.cost += order.rows() * (Costs.VISIT + Costs.SEARCH);
+        candidate.cost += order.rows() * (problem.visitCost(order, root) + Costs.SEARCH);
       }
     }
     if (!problem.isCountable(top, excluded == null ? 0 : 1)) {
@@ -80,9 +80,11 @@ final class TreeMove {
       }
     }
     boolean isDegree = filter == null && children.isEmpty();
-    candidate.cost += visits * Costs.PROBE;
+    double visit = problem.visitCost(order, from);
+    // A degree, or a count that is remembered, is one of the two loads that finding a list takes.
+    candidate.cost += visits * visit / 2;
     if (!isDegree) {
-      candidate.cost += (remembered ? population : visits) * Costs.VISIT + reached * Costs.PROBE;
+      candidate.cost += (remembered ? population : visits) * visit + reached * Costs.PROBE;
     }
     matches = expected;
     return new Tree.Branch(problem.labels.hop(edge, from), vertex, filter, children, remembered);

@@ -122,7 +122,8 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
     if (anchorStart == anchorEnd) {
       return true;
     }
-    if (depth < Math.min(2, length)) {
+    // One search for a single edge is cheaper than weighing an index.
+    if (depth < Math.min(2, length) && (length > 1 || end - start > 1)) {
       deepenIndex(from, start, end);
     }
     for (int row = start; row < end; row++) {

@@ -47,6 +47,11 @@ final class Expander {
       for (NeighborLists part : parts) {
         int start = part.start(vertex);
         int end = part.end(vertex);
+        if (toSkip == 0 && end - start <= Math.min(left, neighbors.length - size)) {
+          copy(part, row, start, end);
+          left -= end - start;
+          continue;
+        }
         int position = start + (int) Math.min(toSkip, end - start);
         toSkip -= position - start;
         while (position < end && left > 0) {

@@ -107,7 +107,7 @@ final class Expansion {
   private long degree(int vertex) {
     long degree = 0;
     for (NeighborLists part : parts) {
-      degree += part.degree(vertex);
+      degree += part.fetch(vertex);
     }
     return degree;
   }

@@ -94,7 +94,7 @@ final class NeighborLists {
    */
   long fetch(int[] vertices, int from, int to) {
     long sum = 0;
-    for (int i = from; i < to && targets.length > 0; i++) {
+    for (int i = from; i < to; i++) {
       sum += fetch(vertices[i]);
     }
     return sum;
@@ -102,14 +102,17 @@ final class NeighborLists {
 
   long fetch(long[] vertices, int from, int to) {
     long sum = 0;
-    for (int i = from; i < to && targets.length > 0; i++) {
+    for (int i = from; i < to; i++) {
       sum += fetch((int) vertices[i]);
     }
     return sum;
   }
 
   /** No vertex is negative, but the compiler cannot know that, and so keeps the loads. */
-  private int fetch(int vertex) {
+  int fetch(int vertex) {
+    if (targets.length == 0) {
+      return 0;
+    }
     int start = offsets[vertex];
     int end = offsets[vertex + 1];
     int ends = targets[Math.min(start, targets.length - 1)] | targets[Math.max(end - 1, 0)];

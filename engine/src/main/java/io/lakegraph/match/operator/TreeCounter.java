@@ -39,9 +39,12 @@ final class TreeCounter implements Shape.Counter {
   public long[] count(long[][] ends, int rows) {
     long[] counts = new long[rows];
     long[] roots = ends[0];
-    for (int row = 0; row < rows; row++) {
-      counts[row] =
-          row > 0 && roots[row] == roots[row - 1] ? counts[row - 1] : countFrom((int) roots[row]);
+    if (isDegree && !anyIsEnough) {
+      for (NeighborLists part : parts) {
+        addDegrees(part, roots, counts);
+      }
+    } else {
+      countEach(roots, counts);
     }
     if (ends.length > 1) {
       for (int row = 0; row < rows; row++) {
@@ -49,6 +52,19 @@ final class TreeCounter implements Shape.Counter {
       }
     }
     return counts;
+  }
+
+  private static void addDegrees(NeighborLists part, long[] roots, long[] counts) {
+    for (int row = 0; row < counts.length; row++) {
+      counts[row] += part.degree((int) roots[row]);
+    }
+  }
+
+  private void countEach(long[] roots, long[] counts) {
+    for (int row = 0; row < counts.length; row++) {
+      counts[row] =
+          row > 0 && roots[row] == roots[row - 1] ? counts[row - 1] : countFrom((int) roots[row]);
+    }
   }
 
   private long without(long count, int vertex, int excluded) {
