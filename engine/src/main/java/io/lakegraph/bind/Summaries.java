@@ -1,5 +1,11 @@
 package io.lakegraph.bind;
 
+import io.lakegraph.expr.Constants;
+import io.lakegraph.function.Functions;
+
+import io.lakegraph.expr.Exprs;
+import java.util.Set;
+
 import io.lakegraph.aggregate.Aggregates;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Expr;
@@ -49,9 +55,22 @@ final class Summaries {
     return name.equals("grouping") ? grouping.grouping(call) : grouping.aggregate(name, call);
   }
 
+  boolean readsWindow(Expr expr) {
+    Set<Symbol> read = Exprs.symbols(expr);
+    return windows.values().stream().flatMap(List::stream).anyMatch(call -> read.contains(call.output()));
+  }
+
   static AggregateCall bindCall(
       ExpressionBinder binder, String name, Invocation call, Computed computed) {
-    Aggregates.Signature signature = Aggregates.resolve(name, binder.bindAll(call.arguments()));
+    List<Expr> arguments = binder.bindAll(call.arguments());
+    List<Query.OrderItem> order = call.order();
+    if (name.equals("percentile_cont") && arguments.size() == 1 && order.size() == 1) {
+      Expr share = arguments.get(0);
+      arguments = List.of(binder.bind(order.get(0).expression()),
+              order.get(0).descending() ? Constants.fold(Functions.call("-", Literal.of(1), share)) : share);
+      order = List.of();
+    }
+    Aggregates.Signature signature = Aggregates.resolve(name, arguments);
     Expression filter = call.filter();
     return new AggregateCall(
         new Symbol(name, signature.type()),
@@ -59,7 +78,7 @@ final class Summaries {
         signature.arguments(),
         call.distinct(),
         filter == null ? Literal.TRUE : binder.condition(filter),
-        sortKeys(binder, call.order(), computed));
+        sortKeys(binder, order, computed));
   }
 
   private static List<SortKey> sortKeys(
@@ -93,6 +112,10 @@ final class Summaries {
     if (insideWindow) {
       throw Errors.invalid(call.at(), "a window function cannot stand inside another")
           .withHint("Compute the inner one in a subquery.");
+    }
+    boolean picksValue = name.endsWith("_value") || name.equals("lag") || name.equals("lead");
+    if (Aggregates.isWindowOnly(name) && (call.distinct() || !call.order().isEmpty() || (call.filter() != null && !picksValue))) {
+      throw Errors.invalid(call.at(), call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
     }
     insideWindow = true;
     AggregateCall bound = bindCall(binder, name, call, windowInputs);

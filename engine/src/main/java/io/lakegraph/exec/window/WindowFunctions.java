@@ -26,6 +26,32 @@ final class WindowFunctions {
   private final Segments peers;
   private @Nullable Frames frames;
 
+  /** Chooses one of the candidates from {@code first} up to {@code end}, those in a row's frame. */
+  @FunctionalInterface
+  private interface Pick {
+    long among(int first, int end, int row);
+  }
+
+  /** The rows that a call may take its value from: all, or fewer under IGNORE NULLS. */
+  private final class Candidates {
+    private final int[] numbers = new int[size];
+
+    /** For each row, and for the end, how many candidates come before it. */
+    private final int[] before = new int[size + 1];
+
+    Candidates(AggregateCall call) {
+      int count = Evaluator.compile(call.filter(), node.input().outputs()).select(rows.batch(), numbers);
+      for (int row = 0; row < size; row++) {
+        before[row + 1] = before[row] + (before[row] < count && numbers[before[row]] == row ? 1 : 0);
+      }
+    }
+
+    /** The row of the candidate with this index, or -1. */
+    int row(long index) {
+      return index >= 0 && index < before[size] ? numbers[(int) index] : -1;
+    }
+  }
+
   WindowFunctions(Window node, WindowRows rows, Job job) {
     this.node = node;
     this.rows = rows;
@@ -57,16 +83,13 @@ final class WindowFunctions {
       case "ntile" -> tiles(positive(call, 0));
       case "lag" -> shifted(call, -1);
       case "lead" -> shifted(call, 1);
-      case "first_value" -> inFrame(call, row -> frames().starts()[row]);
-      case "last_value" -> inFrame(call, row -> frames().ends()[row] - 1L);
+      case "first_value" -> inFrame(call, (first, end, row) -> first);
+      case "last_value" -> inFrame(call, (first, end, row) -> end - 1L);
       case "nth_value" -> {
         LongVector places = positive(call, 1);
         yield inFrame(
             call,
-            row ->
-                places.isNull(row)
-                    ? -1
-                    : frames().starts()[row] + Math.min(size, places.values()[row] - 1));
+            (first, end, row) -> places.isNull(row) ? -1 : first + Math.min(size, places.values()[row] - 1));
       }
       default -> new FrameAggregate(node, call, job).compute(rows, frames());
     };
@@ -106,9 +129,11 @@ final class WindowFunctions {
     Vector values = argument(call, 0);
     LongVector offsets = (LongVector) argument(call, 1);
     Vector defaults = argument(call, 2);
-    VectorBuilder result = new VectorBuilder(call.output().type(), size);
+    Candidates candidates = new Candidates(call);
+VectorBuilder result = new VectorBuilder(call.output().type(), size);
     for (int row = 0; row < size; row++) {
-      long source = row + direction * Math.max(-size, Math.min(size, offsets.values()[row]));
+      long step = direction * Math.max(-size, Math.min(size, offsets.values()[row]));
+long source = step == 0 ? row : candidates.row(step + (step < 0 ? candidates.before[row] : candidates.before[row + 1] - 1));
       if (offsets.isNull(row)) {
         result.addNull();
       } else if (source >= partitions.start(row) && source < partitions.end(row)) {
@@ -121,12 +146,12 @@ final class WindowFunctions {
   }
 
   /** The first argument at another row, or NULL if that row is outside the frame. */
-  private Vector inFrame(AggregateCall call, IntToLongFunction sourceOf) {
-    int[] sources = new int[size];
+  private Vector inFrame(AggregateCall call, Pick pick) { Candidates candidates = new Candidates(call); int[] sources = new int[size];
     for (int row = 0; row < size; row++) {
-      long source = sourceOf.applyAsLong(row);
-      boolean inside = source >= frames().starts()[row] && source < frames().ends()[row];
-      sources[row] = inside ? (int) source : -1;
+      int first = candidates.before[frames().starts()[row]];
+int end = candidates.before[frames().ends()[row]];
+long picked = pick.among(first, end, row);
+sources[row] = picked >= first && picked < end ? candidates.row(picked) : -1;
     }
     return argument(call, 0).gatherOrNull(sources, size);
   }
