@@ -13,6 +13,7 @@ import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
 import io.lakegraph.expr.Evaluator;
 import io.lakegraph.expr.Expr;
+import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Logical;
 import io.lakegraph.expr.Symbol;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names and types of expressions over one set of rows. */
@@ -42,7 +44,7 @@ final class ExpressionBinder {
   ExpressionBinder(Context context, List<Column> columns) {
     this.context = context;
     this.scope = new Scope(columns, context.outer());
-    this.subqueries = new Subqueries(context, scope);
+    this.subqueries = new Subqueries(this);
   }
 
   /** Keeps the rows that meet a condition, if there is one. */
@@ -80,6 +82,10 @@ final class ExpressionBinder {
   /** Lets expressions hold aggregates and window functions, which are gathered there. */
   void allowSummaries(Summaries gathered) {
     summaries = gathered;
+  }
+
+  boolean allowsSummaries() {
+    return summaries != null;
   }
 
   /** Lets a name that no column has stand for an item of the select list. */
@@ -274,10 +280,13 @@ final class ExpressionBinder {
     List<Expr> results = new ArrayList<>();
     List<Expr> conditions = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
-      if (i % 2 == 0 && i + 1 < parts.size()) {
-        conditions.add(condition(parts.get(i)));
+      Expression part = parts.get(i);
+      boolean isResult = i % 2 == 1;
+      Supplier<Expr> reached = () -> reached(conditions, isResult);
+      if (!isResult && i + 1 < parts.size()) {
+        conditions.add(subqueries.onlyWhere(reached, () -> condition(part)));
       } else {
-        results.add(bind(parts.get(i)));
+        results.add(subqueries.onlyWhere(reached, () -> bind(part)));
       }
     }
     List<Expr> children = new ArrayList<>(Casts.unify(results));
@@ -286,6 +295,26 @@ final class ExpressionBinder {
       children.add(2 * i, conditions.get(i));
     }
     return new Case(children, type);
+  }
+
+  /**
+   * Whether a row gets past a CASE's conditions so far or, for a result, meets the last alone. It
+   * is plain TRUE where that cannot be told before the subqueries run.
+   */
+  private Expr reached(List<Expr> conditions, boolean meetsLast) {
+    List<Expr> children = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (!Exprs.isDeterministic(condition)
+          || (summaries != null && summaries.readsWindow(condition))) {
+        return Literal.TRUE;
+      }
+      children.addAll(List.of(condition, Literal.FALSE));
+    }
+    if (meetsLast) {
+      children.set(children.size() - 1, Literal.TRUE);
+    }
+    children.add(meetsLast ? Literal.FALSE : Literal.TRUE);
+    return conditions.isEmpty() ? Literal.TRUE : new Case(children, Type.BOOLEAN);
   }
 
   private Expr any(Expression.AnyOf any, boolean onlyTruthCounts) {

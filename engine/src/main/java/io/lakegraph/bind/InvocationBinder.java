@@ -104,6 +104,14 @@ public final class InvocationBinder {
         || Aggregates.isAggregate(name)
         || Aggregates.isWindowOnly(name)
         || name.equals("grouping")) {
+      Outer outer = binder.context().outer();
+      Expr outers =
+          outer != null && call.over() == null && Aggregates.isAggregate(name)
+              ? outer.claim(binder.context(), binder.scope().columns(), call)
+              : null;
+      if (outers != null) {
+        return outers;
+      }
       if (summaries == null) {
         throw Errors.invalid(call.at(), call.function() + " cannot be used here")
             .withHint(
@@ -115,6 +123,9 @@ public final class InvocationBinder {
       throw Errors.invalid(
           call.at(),
           call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
+    }
+    if (name.equals("if") && call.arguments().size() == 3) {
+      return binder.bind(new Expression.Choice(call.arguments(), call.at()));
     }
     Expr special =
         call.arguments().size() == 2 && (name.equals("+") || name.equals("-"))

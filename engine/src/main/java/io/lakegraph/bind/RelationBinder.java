@@ -90,8 +90,14 @@ final class RelationBinder {
     if (on != null) {
       conditions.add(binder.condition(on));
     }
+    Set<Symbol> read = binder.subqueries().reads();
+    boolean readsBoth =
+        !Collections.disjoint(read, left.plan().outputs())
+            && !Collections.disjoint(read, right.plan().outputs());
     PlanNode plan =
-        plan(style, left.plan(), right.plan(), outer, conditions, binder.subqueries(), joined.at());
+        readsBoth && style != Style.INNER
+            ? asLateral(context, joined, left, right, outer)
+            : plan(style, left.plan(), right.plan(), outer, conditions, binder.subqueries());
     return new Rows(
         Plans.extend(plan, merged),
         Plans.concat(
@@ -105,26 +111,39 @@ final class RelationBinder {
       PlanNode right,
       Outer outer,
       List<Expr> conditions,
-      Subqueries subqueries,
-      Position at) {
+      Subqueries subqueries) {
     if (style == Style.INNER) {
       return Plans.filter(
           subqueries.attach(outer.join(Join.on(style, left, right, Literal.TRUE))), conditions);
     }
-    Set<Symbol> read = subqueries.reads();
-    boolean readsRight = !Collections.disjoint(read, right.outputs());
-    if (readsRight && !Collections.disjoint(read, left.outputs())) {
-      throw Errors.unsupported(
-          at,
-          "a subquery that reads both sides of an outer join in its ON",
-          "Use LEFT JOIN LATERAL.");
-    }
+    boolean readsRight = !Collections.disjoint(subqueries.reads(), right.outputs());
     return outer.join(
         Join.on(
             style,
             readsRight ? left : subqueries.attach(left),
             readsRight ? subqueries.attach(right) : right,
             Exprs.and(conditions)));
+  }
+
+  /**
+   * A subquery in ON that reads both sides can be joined to neither. The optional side then becomes
+   * a subquery itself, which ON filters for each row of the other.
+   */
+  private static PlanNode asLateral(
+      Context context, Relation.Joined joined, Rows left, Rows right, Outer ofLeft) {
+    Style style = Style.valueOf(joined.side().name());
+    if (style == Style.FULL) {
+      throw Errors.unsupported(
+          joined.at(),
+          "a subquery that reads both sides of a FULL JOIN in its ON",
+          "Write a LEFT JOIN, and add the other side's unmatched rows with UNION ALL.");
+    }
+    boolean keepsLeft = style == Style.LEFT;
+    Outer outer = keepsLeft ? ofLeft : new Outer(new Scope(right.columns(), context.outer()));
+    Rows partners =
+        ExpressionBinder.filter(context.inside(outer), keepsLeft ? right : left, joined.on());
+    return outer.join(
+        Join.on(Style.LEFT, (keepsLeft ? left : right).plan(), partners.plan(), Literal.TRUE));
   }
 
   private static List<Name> commonNames(Rows left, Rows right, Position at) {

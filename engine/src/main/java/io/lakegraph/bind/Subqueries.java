@@ -24,18 +24,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The subqueries of some expressions: each is a column that has yet to be joined to their rows. */
 final class Subqueries {
-  private final Context context;
-  private final Scope scope;
+  private final ExpressionBinder binder;
   private final List<DependentJoin> joins = new ArrayList<>();
 
-  Subqueries(Context context, Scope scope) {
-    this.context = context;
-    this.scope = scope;
+  Subqueries(ExpressionBinder binder) {
+    this.binder = binder;
   }
 
   boolean isEmpty() {
@@ -52,6 +51,39 @@ final class Subqueries {
                   List.of(dependent.join().condition()), dependent.parameters().values())));
     }
     return symbols;
+  }
+
+  /**
+   * Binds a part of a CASE. For a row that does not reach it, its subqueries get NULL parameters
+   * and no partner, so they do not fail on values that the CASE has ruled out.
+   */
+  Expr onlyWhere(Supplier<Expr> reached, Supplier<Expr> bind) {
+    int first = joins.size();
+    Expr bound = bind.get();
+    for (int i = first; i < joins.size(); i++) {
+      joins.set(i, guarded(joins.get(i), reached.get()));
+    }
+    return bound;
+  }
+
+  private static DependentJoin guarded(DependentJoin dependent, Expr reached) {
+    Map<Symbol, Expr> parameters = new LinkedHashMap<>(dependent.parameters());
+    if (Exprs.isTrue(reached)
+        || parameters.keySet().stream().anyMatch(parameter -> parameter.type().isElement())) {
+      return dependent;
+    }
+    parameters.replaceAll((parameter, value) -> Functions.call("if", reached, value, Literal.NULL));
+    Join join = dependent.join();
+    return new DependentJoin(
+        join.style() == Style.SINGLE
+            ? Join.on(
+                Style.SINGLE,
+                join.left(),
+                join.right(),
+                Exprs.and(
+                    Plans.concat(Exprs.conjuncts(reached), Exprs.conjuncts(join.condition()))))
+            : join,
+        parameters);
   }
 
   PlanNode attach(PlanNode rows) {
@@ -80,15 +112,16 @@ final class Subqueries {
   }
 
   Expr scalar(Query query, Position at) {
-    Outer outer = new Outer(scope);
+    Outer outer = new Outer(binder);
     Rows rows = bind(query, outer, 1, at);
     add(outer, Style.SINGLE, rows.plan(), Literal.TRUE, null);
     return rows.symbols().get(0);
   }
 
   Expr exists(Query query) {
-    Outer outer = new Outer(scope);
-    return hasRow(outer, QueryBinder.bind(context.inside(outer), query).plan(), Literal.TRUE);
+    Outer outer = new Outer(binder);
+    return hasRow(
+        outer, QueryBinder.bind(binder.context().inside(outer), query).plan(), Literal.TRUE);
   }
 
   /**
@@ -96,7 +129,7 @@ final class Subqueries {
    * FALSE. Where only truth counts, the search for unknowns is left out.
    */
   Expr any(List<Expr> operands, Expression.AnyOf any, boolean onlyTruthCounts) {
-    Outer outer = new Outer(scope);
+    Outer outer = new Outer(binder);
     Rows rows = bind(any.query(), outer, operands.size(), any.at());
     List<Expr> comparisons = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
@@ -122,7 +155,7 @@ final class Subqueries {
   /** The value that rows of a vertex and a value hold for this vertex, or NULL. */
   Expr lookUp(Rows pairs, Expr vertex) {
     add(
-        new Outer(scope),
+        new Outer(binder),
         Style.SINGLE,
         pairs.plan(),
         Functions.call("=", vertex, pairs.symbols().get(0)),
@@ -154,7 +187,7 @@ final class Subqueries {
 
   /** The columns get symbols of their own, since the query may give back one of its parameters. */
   private Rows bind(Query query, Outer outer, int width, Position at) {
-    Rows rows = QueryBinder.bind(context.inside(outer), query);
+    Rows rows = QueryBinder.bind(binder.context().inside(outer), query);
     if (rows.columns().size() != width) {
       throw Errors.invalid(
           at,

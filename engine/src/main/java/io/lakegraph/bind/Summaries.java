@@ -1,16 +1,13 @@
 package io.lakegraph.bind;
 
-import io.lakegraph.expr.Constants;
-import io.lakegraph.function.Functions;
-
-import io.lakegraph.expr.Exprs;
-import java.util.Set;
-
 import io.lakegraph.aggregate.Aggregates;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Constants;
 import io.lakegraph.expr.Expr;
+import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
+import io.lakegraph.function.Functions;
 import io.lakegraph.plan.AggregateCall;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Plans;
@@ -25,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Gathers the aggregates and window functions of one select list. */
@@ -57,7 +55,9 @@ final class Summaries {
 
   boolean readsWindow(Expr expr) {
     Set<Symbol> read = Exprs.symbols(expr);
-    return windows.values().stream().flatMap(List::stream).anyMatch(call -> read.contains(call.output()));
+    return windows.values().stream()
+        .flatMap(List::stream)
+        .anyMatch(call -> read.contains(call.output()));
   }
 
   static AggregateCall bindCall(
@@ -66,8 +66,12 @@ final class Summaries {
     List<Query.OrderItem> order = call.order();
     if (name.equals("percentile_cont") && arguments.size() == 1 && order.size() == 1) {
       Expr share = arguments.get(0);
-      arguments = List.of(binder.bind(order.get(0).expression()),
-              order.get(0).descending() ? Constants.fold(Functions.call("-", Literal.of(1), share)) : share);
+      arguments =
+          List.of(
+              binder.bind(order.get(0).expression()),
+              order.get(0).descending()
+                  ? Constants.fold(Functions.call("-", Literal.of(1), share))
+                  : share);
       order = List.of();
     }
     Aggregates.Signature signature = Aggregates.resolve(name, arguments);
@@ -114,8 +118,11 @@ final class Summaries {
           .withHint("Compute the inner one in a subquery.");
     }
     boolean picksValue = name.endsWith("_value") || name.equals("lag") || name.equals("lead");
-    if (Aggregates.isWindowOnly(name) && (call.distinct() || !call.order().isEmpty() || (call.filter() != null && !picksValue))) {
-      throw Errors.invalid(call.at(), call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
+    if (Aggregates.isWindowOnly(name)
+        && (call.distinct() || !call.order().isEmpty() || (call.filter() != null && !picksValue))) {
+      throw Errors.invalid(
+          call.at(),
+          call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
     }
     insideWindow = true;
     AggregateCall bound = bindCall(binder, name, call, windowInputs);

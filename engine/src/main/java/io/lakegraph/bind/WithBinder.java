@@ -24,17 +24,18 @@ final class WithBinder {
     return QueryBinder.bind(inner, with.body());
   }
 
-  /** Inside a subquery it may read the outer row, so each use has its own copy there. */
+  /** One that reads an outer row cannot be shared, so each use binds it anew. */
   private static Supplier<Rows> definition(Context context, Query.Named named, boolean recursive) {
     if (recursive
         && named.query() instanceof Query.SetOperation union
         && union.operator().is("union")) {
       return recursion(context.inside(null), named, union).shared();
     }
-    Rows rows = QueryBinder.bind(context, named.query()).as(named.name(), named.columns());
-    return context.outer() == null
-        ? rows.shared()
-        : () -> Rows.of(rows.project(rows.symbols())).as(named.name(), List.of());
+    Supplier<Rows> fresh =
+        () -> QueryBinder.bind(context, named.query()).as(named.name(), named.columns());
+    int readsBefore = Outer.reads(context.outer());
+    Rows rows = fresh.get();
+    return Outer.reads(context.outer()) == readsBefore ? rows.shared() : fresh;
   }
 
   private static Rows recursion(Context context, Query.Named named, Query.SetOperation union) {

@@ -20,6 +20,7 @@ import io.lakegraph.plan.UnaryNode;
 import io.lakegraph.plan.Unnest;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,9 @@ final class Decorrelation {
     if (parameters.isEmpty()) {
       return join;
     }
-    PlanNode inline = inline(join, Plans.extend(join.left(), parameters));
+    Map<Symbol, Expr> added = new LinkedHashMap<>(parameters);
+    added.keySet().removeAll(join.left().outputs());
+    PlanNode inline = inline(join, Plans.extend(join.left(), added));
     if (inline != null) {
       return inline;
     }
@@ -180,12 +183,12 @@ final class Decorrelation {
 
   private PlanNode overDomain(Join join, Map<Symbol, Expr> parameters) {
     Map<Symbol, Expr> values = new LinkedHashMap<>();
-    List<Expr> conditions = new ArrayList<>(Exprs.conjuncts(join.condition()));
+    Map<Symbol, Symbol> copyOf = new HashMap<>();
     parameters.forEach(
         (parameter, value) -> {
           Symbol copy = parameter.copy();
           values.put(copy, value);
-          conditions.add(Functions.call("is not distinct from", copy, parameter));
+          copyOf.put(parameter, copy);
         });
     PlanNode extended = Plans.extend(join.left(), values);
     PlanNode outer =
@@ -198,12 +201,16 @@ final class Decorrelation {
             Aggregate.distinct(outer, copies),
             List.copyOf(parameters.keySet()),
             List.copyOf(copies));
+    DomainPushdown pushdown = new DomainPushdown(domain);
+    List<Expr> sameValues = new ArrayList<>();
+    PlanNode right = pushdown.renamed(pushdown.apply(join.right()), sameValues);
+    sameValues.replaceAll(same -> Exprs.substitute(same, copyOf));
     return new Join(
         join.style(),
         outer,
-        new DomainPushdown(domain).apply(join.right()),
+        right,
         List.of(),
-        Exprs.and(conditions),
+        Exprs.and(Plans.concat(Exprs.conjuncts(join.condition()), sameValues)),
         join.mark());
   }
 }

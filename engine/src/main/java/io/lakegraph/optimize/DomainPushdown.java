@@ -1,8 +1,6 @@
 package io.lakegraph.optimize;
 
 import io.lakegraph.data.Type;
-import io.lakegraph.error.ErrorCode;
-import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Literal;
@@ -24,7 +22,9 @@ import io.lakegraph.plan.UnionAll;
 import io.lakegraph.plan.Window;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -82,13 +82,12 @@ final class DomainPushdown {
       return join(join);
     }
     if (node instanceof DependentJoin dependent) {
-      if (Trees.uses(dependent.join().right(), parameterSet)) {
-        throw new LakegraphException(
-            ErrorCode.UNSUPPORTED,
-            "a WITH query that reads an outer row cannot be used in a further subquery",
-            "Write it out where it is used.");
-      }
-      return node.withInputs(List.of(apply(dependent.join().left()), dependent.join().right()));
+      // Through a WITH query, a further subquery may read these parameters without declaring them.
+      Map<Symbol, Expr> passed = new LinkedHashMap<>(dependent.parameters());
+      parameters.forEach(parameter -> passed.put(parameter, parameter));
+      Join join = dependent.join();
+      return new DependentJoin(
+          (Join) join.withInputs(List.of(apply(join.left()), join.right())), passed);
     }
     UnaryNode unary = (UnaryNode) node;
     return passingOn(unary, apply(unary.input()), parameters);
@@ -172,7 +171,7 @@ final class DomainPushdown {
   }
 
   /** The rows with copies of the parameters; the conditions that equate the two join the list. */
-  private PlanNode renamed(PlanNode rows, List<Expr> sameValues) {
+  PlanNode renamed(PlanNode rows, List<Expr> sameValues) {
     List<Symbol> outputs = new ArrayList<>(rows.outputs());
     for (Symbol parameter : parameters) {
       Symbol copy = parameter.copy();

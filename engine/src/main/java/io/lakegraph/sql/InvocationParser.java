@@ -106,8 +106,11 @@ final class InvocationParser {
     List<Expression> arguments =
         in.accept("*") || in.at(")") ? List.of() : in.commaList(ExpressionParser::expression);
     boolean ignoresNulls = ignoresNulls(in);
-List<Query.OrderItem> order = QueryParser.order(in); if (!in.accept(")")) { throw in.expectedOneOf(",", ")"); }
-ignoresNulls |= ignoresNulls(in);
+    List<Query.OrderItem> order = QueryParser.order(in);
+    if (!in.accept(")")) {
+      throw in.expectedOneOf(",", ")");
+    }
+    ignoresNulls |= ignoresNulls(in);
     if (in.accept("WITHIN", "GROUP", "(")) {
       order = QueryParser.order(in);
       in.expect(")");
@@ -118,10 +121,19 @@ ignoresNulls |= ignoresNulls(in);
       in.expect(")");
     }
     if (ignoresNulls && !arguments.isEmpty()) {
-      Expression present = Invocation.of("not", function.at(), List.of(Invocation.of("is null", function.at(), arguments.subList(0, 1))));
-      filter = filter == null ? present : new Expression.Junction(true, List.of(filter, present), function.at());
+      Expression present =
+          Invocation.of(
+              "not",
+              function.at(),
+              List.of(Invocation.of("is null", function.at(), arguments.subList(0, 1))));
+      filter =
+          filter == null
+              ? present
+              : new Expression.Junction(true, List.of(filter, present), function.at());
     }
-    return new Invocation( function, arguments, distinct, filter, order, in.accept("OVER") ? window(in) : null); }
+    return new Invocation(
+        function, arguments, distinct, filter, order, in.accept("OVER") ? window(in) : null);
+  }
 
   private static boolean ignoresNulls(Tokens in) {
     return !in.accept("RESPECT", "NULLS") && in.accept("IGNORE", "NULLS");

@@ -29,19 +29,22 @@ class QueriesAgainstDuckdbTest {
     List<String> faults = new ArrayList<>();
     int compared = 0;
     int withRows = 0;
-    try (BothEngines engines = new BothEngines(warehouse)) {
-      for (int seed = FIRST_SEED; seed < FIRST_SEED + QUERIES; seed++) {
-        if (seed == FIRST_SEED || seed % QUERIES_PER_DATA_SET == 0) {
-          prepare(engines, seed / QUERIES_PER_DATA_SET);
-        }
-        RandomQueries.Generated query = new RandomQueries(seed).next();
-        List<String> expected = answer(engines, query.sql());
-        if (expected != null) {
-          compared++;
-          withRows += expected.isEmpty() ? 0 : 1;
-          String fault = fault(engines, query, expected);
-          if (fault != null) {
-            faults.add("seed " + seed + ": " + fault + "\n  " + query.sql());
+    int end = FIRST_SEED + QUERIES;
+    for (int set = FIRST_SEED / QUERIES_PER_DATA_SET; set * QUERIES_PER_DATA_SET < end; set++) {
+      try (BothEngines engines = new BothEngines(warehouse)) {
+        prepare(engines, set);
+        for (int seed = Math.max(FIRST_SEED, set * QUERIES_PER_DATA_SET);
+            seed < Math.min(end, (set + 1) * QUERIES_PER_DATA_SET);
+            seed++) {
+          RandomQueries.Generated query = new RandomQueries(seed).next();
+          List<String> expected = answer(engines, query.sql());
+          if (expected != null) {
+            compared++;
+            withRows += expected.isEmpty() ? 0 : 1;
+            String fault = fault(engines, query, expected);
+            if (fault != null) {
+              faults.add("seed " + seed + ": " + fault + "\n  " + query.sql());
+            }
           }
         }
       }
@@ -54,7 +57,7 @@ class QueriesAgainstDuckdbTest {
     assertThat(withRows).isGreaterThanOrEqualTo(compared / 2);
   }
 
-  /** Null for the few queries that DuckDB does not support. */
+  /** Null for the few queries that DuckDB does not support, or that crash it. */
   private static @Nullable List<String> answer(BothEngines engines, String query) {
     try {
       return engines.duckdb(query);
@@ -89,6 +92,7 @@ class QueriesAgainstDuckdbTest {
     Random random = new Random(dataSet);
     engines.set("lakegraph.batch.rows", dataSet % 2 == 0 ? "2048" : "3");
     engines.set("lakegraph.threads", dataSet % 3 == 0 ? "1" : "3");
+    engines.set("lakegraph.memory.bytes", dataSet % 5 == 4 ? "20000" : "100000000");
     for (int table = 0; table < RandomQueries.TABLES; table++) {
       List<List<@Nullable Object>> rows = new ArrayList<>();
       while (rows.size() < TABLE_SIZES[table]) {

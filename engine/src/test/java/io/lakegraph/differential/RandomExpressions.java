@@ -62,7 +62,7 @@ final class RandomExpressions {
                   condition(scope, nesting), part.get(), oneOf("", " ELSE " + literal(sort)));
       case 4, 5 ->
           "(" + part.get() + (sort == Sort.TEXT ? " || " : oneOf(" + ", " - ")) + part.get() + ")";
-      case 6 -> converted(sort, scope);
+      case 6, 9 -> converted(sort, scope);
       case 7, 8 -> nesting > 0 ? queries.scalar(sort, scope, nesting - 1) : column(sort, scope);
       default -> column(sort, scope);
     };
@@ -117,16 +117,22 @@ final class RandomExpressions {
   String link(List<Term> left, List<Term> right) {
     Sort sort = anySort();
     String operator = oneOf(" = ", " = ", " = ", " IS NOT DISTINCT FROM ", comparison());
+    if (random.nextInt(6) == 0) {
+      return "(" + anyNumber(left) + operator + anyNumber(right) + ")";
+    }
     return "(" + column(sort, left) + operator + column(sort, right) + ")";
+  }
+
+  private String anyNumber(List<Term> scope) {
+    String integer = column(Sort.INTEGER, scope);
+    return oneOf(integer, integer + " * 0.5", integer + " + 1.00", column(Sort.DOUBLE, scope));
   }
 
   private String comparison() {
     return oneOf(" = ", " <> ", " < ", " <= ", " > ", " >= ");
   }
 
-  /**
-   * Its argument always reads the scope: an aggregate of outer columns alone is the outer query's.
-   */
+  /** The suffix is empty or an OVER clause. */
   String aggregate(Sort sort, List<Term> scope, String suffix) {
     String argument = value(sort, scope, 0);
     String distinct = suffix.isEmpty() ? oneOf("", "", "DISTINCT ") : "";
@@ -157,6 +163,7 @@ final class RandomExpressions {
     String frame = " BETWEEN " + start + " AND " + end;
     UnaryOperator<String> over = rest -> " OVER (" + partition + rest + ")";
     String argument = column(sort, scope);
+    String nulls = oneOf("", " IGNORE NULLS");
     return switch (random.nextInt(sort == Sort.INTEGER ? 7 : 5)) {
       case 0 ->
           aggregate(sort, scope, over.apply(oneOf("", someOrder, someOrder + " GROUPS" + frame)));
@@ -176,10 +183,12 @@ final class RandomExpressions {
           oneOf("lag(", "lead(")
               + argument
               + oneOf("", ", 2", ", 1, " + literal(sort))
+              + nulls
               + ")"
               + over.apply(fullOrder);
       case 4 ->
-          oneOf("first_value(%s)", "last_value(%s)", "nth_value(%s, 2)").formatted(argument)
+          oneOf("first_value(%s%s)", "last_value(%s%s)", "nth_value(%s, 2%s)")
+                  .formatted(argument, nulls)
               + over.apply(fullOrder + " ROWS" + frame);
       case 5 -> oneOf("rank()", "dense_rank()") + over.apply(someOrder);
       default -> oneOf("row_number()", "ntile(3)") + over.apply(fullOrder);

@@ -4,8 +4,10 @@ import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import io.lakegraph.differential.RandomExpressions.Sort;
 import io.lakegraph.differential.RandomExpressions.Term;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -35,7 +37,7 @@ final class RandomQueries {
 
   private final Random random;
   private final RandomExpressions expressions;
-  private boolean hasCommonTable;
+  private final Deque<String> commonTables = new ArrayDeque<>();
   private int aliases;
 
   RandomQueries(long seed) {
@@ -44,8 +46,7 @@ final class RandomQueries {
   }
 
   Generated next() {
-    String with = chance(8) ? "WITH w AS (" + query(SORTS, List.of(), 0) + ") " : "";
-    hasCommonTable = !with.isEmpty();
+    String with = chance(6) ? with(List.of()) : "";
     List<Sort> sorts = Stream.generate(expressions::anySort).limit(random.nextInt(1, 4)).toList();
     String query =
         with + query(sorts, List.of(), expressions.oneOf("0", "1", "1", "2").charAt(0) - '0');
@@ -55,6 +56,11 @@ final class RandomQueries {
 
   /** A query of one column, in parentheses, that may read the outer scope. */
   String subquery(Sort sort, List<Term> outer, int nesting) {
+    if (chance(8)) {
+      String query = "(" + with(outer) + query(List.of(sort), List.of(), nesting) + ")";
+      commonTables.pop();
+      return query;
+    }
     String query = query(List.of(sort), chance(4) ? List.of() : outer, nesting);
     return "(" + query + (chance(8) ? orderAndLimit(1) : "") + ")";
   }
@@ -74,6 +80,14 @@ final class RandomQueries {
             expressions.aggregate(sort, from.columns(), ""),
             from.sql(),
             where(from, outer, nesting));
+  }
+
+  /** A WITH clause, whose table the sources that follow may read. */
+  private String with(List<Term> outer) {
+    String name = "w" + aliases++;
+    String clause = "WITH " + name + " AS (" + query(SORTS, outer, 0) + ") ";
+    commonTables.push(name);
+    return clause;
   }
 
   private boolean chance(int oneIn) {
@@ -104,10 +118,10 @@ final class RandomQueries {
     List<Term> own = from.columns();
     int itemNesting = nesting;
     if (chance(4)) {
-      Source grouped = group(own);
+      itemNesting = outer.isEmpty() && chance(2) ? nesting : 0;
+      Source grouped = group(own, itemNesting);
       rest += grouped.sql();
       own = grouped.columns();
-      itemNesting = 0;
     }
     List<Term> scope = chance(3) ? concat(own, outer) : own;
     int windowed = chance(6) ? random.nextInt(sorts.size()) : -1;
@@ -123,22 +137,24 @@ final class RandomQueries {
     return items.toString();
   }
 
-  /**
-   * GROUP BY and HAVING, and what can be read after them. The first item is always an aggregate.
-   */
-  private Source group(List<Term> columns) {
+  /** GROUP BY and HAVING, and what can be read after them, from a subquery too if it may nest. */
+  private Source group(List<Term> columns, int nesting) {
     List<Term> shuffled = new ArrayList<>(columns);
     Collections.shuffle(shuffled, random);
     List<Term> keys = shuffled.subList(0, random.nextInt(3));
     List<Term> terms = new ArrayList<>(keys);
     for (Sort sort : SORTS) {
-      terms.add(new Term(expressions.aggregate(sort, columns, ""), sort));
+      String plain = "max(" + expressions.column(sort, columns) + ")";
+      terms.add(new Term(nesting > 0 ? plain : expressions.aggregate(sort, columns, ""), sort));
     }
     String listed = keys.stream().map(Term::sql).collect(Collectors.joining(", "));
     String form = chance(6) ? expressions.oneOf("ROLLUP (%s)", "CUBE (%s)") : "%s";
-    String clause = keys.isEmpty() ? "" : " GROUP BY " + form.formatted(listed);
+    String clause =
+        keys.isEmpty()
+            ? (nesting > 0 ? " GROUP BY ()" : "")
+            : " GROUP BY " + form.formatted(listed);
     if (chance(3)) {
-      clause += " HAVING count(*) > 2 OR " + expressions.condition(terms, 0);
+      clause += " HAVING count(*) > 2 OR " + expressions.condition(terms, nesting);
     }
     return new Source(clause, terms);
   }
@@ -180,7 +196,7 @@ final class RandomQueries {
       List<Term> read = List.of(left.columns(), right.columns(), columns).get(random.nextInt(3));
       on +=
           expressions.oneOf(" AND ", " AND ", " OR ")
-              + expressions.condition(read, kind.equals("INNER") && chance(3) ? nesting : 0);
+              + expressions.condition(read, !kind.equals("FULL") && chance(2) ? nesting : 0);
     }
     String sql = left.sql() + " " + kind + " JOIN " + right.sql();
     return new Source(kind.equals("CROSS") ? sql : sql + " ON " + on, columns);
@@ -190,8 +206,8 @@ final class RandomQueries {
     if (nesting > 0 && chance(4)) {
       return derived(chance(2) ? outer : List.of(), nesting - 1);
     }
-    if (hasCommonTable && chance(2)) {
-      return aliased("w", List.of("c0", "c1", "c2", "c3"));
+    if (!commonTables.isEmpty() && chance(2)) {
+      return aliased(commonTables.element(), List.of("c0", "c1", "c2", "c3"));
     }
     return aliased("t" + random.nextInt(TABLES), Field.names(COLUMNS));
   }

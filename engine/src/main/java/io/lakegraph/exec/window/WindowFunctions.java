@@ -40,9 +40,11 @@ final class WindowFunctions {
     private final int[] before = new int[size + 1];
 
     Candidates(AggregateCall call) {
-      int count = Evaluator.compile(call.filter(), node.input().outputs()).select(rows.batch(), numbers);
+      int count =
+          Evaluator.compile(call.filter(), node.input().outputs()).select(rows.batch(), numbers);
       for (int row = 0; row < size; row++) {
-        before[row + 1] = before[row] + (before[row] < count && numbers[before[row]] == row ? 1 : 0);
+        before[row + 1] =
+            before[row] + (before[row] < count && numbers[before[row]] == row ? 1 : 0);
       }
     }
 
@@ -89,7 +91,8 @@ final class WindowFunctions {
         LongVector places = positive(call, 1);
         yield inFrame(
             call,
-            (first, end, row) -> places.isNull(row) ? -1 : first + Math.min(size, places.values()[row] - 1));
+            (first, end, row) ->
+                places.isNull(row) ? -1 : first + Math.min(size, places.values()[row] - 1));
       }
       default -> new FrameAggregate(node, call, job).compute(rows, frames());
     };
@@ -130,10 +133,14 @@ final class WindowFunctions {
     LongVector offsets = (LongVector) argument(call, 1);
     Vector defaults = argument(call, 2);
     Candidates candidates = new Candidates(call);
-VectorBuilder result = new VectorBuilder(call.output().type(), size);
+    VectorBuilder result = new VectorBuilder(call.output().type(), size);
     for (int row = 0; row < size; row++) {
       long step = direction * Math.max(-size, Math.min(size, offsets.values()[row]));
-long source = step == 0 ? row : candidates.row(step + (step < 0 ? candidates.before[row] : candidates.before[row + 1] - 1));
+      long source =
+          step == 0
+              ? row
+              : candidates.row(
+                  step + (step < 0 ? candidates.before[row] : candidates.before[row + 1] - 1));
       if (offsets.isNull(row)) {
         result.addNull();
       } else if (source >= partitions.start(row) && source < partitions.end(row)) {
@@ -146,12 +153,14 @@ long source = step == 0 ? row : candidates.row(step + (step < 0 ? candidates.bef
   }
 
   /** The first argument at another row, or NULL if that row is outside the frame. */
-  private Vector inFrame(AggregateCall call, Pick pick) { Candidates candidates = new Candidates(call); int[] sources = new int[size];
+  private Vector inFrame(AggregateCall call, Pick pick) {
+    Candidates candidates = new Candidates(call);
+    int[] sources = new int[size];
     for (int row = 0; row < size; row++) {
       int first = candidates.before[frames().starts()[row]];
-int end = candidates.before[frames().ends()[row]];
-long picked = pick.among(first, end, row);
-sources[row] = picked >= first && picked < end ? candidates.row(picked) : -1;
+      int end = candidates.before[frames().ends()[row]];
+      long picked = pick.among(first, end, row);
+      sources[row] = picked >= first && picked < end ? candidates.row(picked) : -1;
     }
     return argument(call, 0).gatherOrNull(sources, size);
   }
