@@ -1,11 +1,13 @@
 package io.lakegraph.connectors.hudi;
 
 import io.lakegraph.data.Field;
+import io.lakegraph.data.Kind;
 import io.lakegraph.data.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Avro schema, as far as decoding needs it, with the type that its values are read as.
@@ -153,6 +155,17 @@ record AvroShape(Form form, Type type, List<AvroShape> parts, int size, List<Str
       return parts.get(parts.get(0).form == Form.NULL ? 1 : 0);
     }
     return this;
+  }
+
+  /** The shape of a record's field when it is not NULL, or null if there is no such field. */
+  @Nullable AvroShape field(String name) {
+    int index = Field.indexOf(type.fields(), name);
+    return index < 0 ? null : parts.get(index).withoutNull();
+  }
+
+  boolean isInMicroseconds(String name) {
+    AvroShape field = field(name);
+    return field != null && field.type.kind() == Kind.TIMESTAMP && field.size == 1;
   }
 
   /** A stored integer as its vector holds it. */

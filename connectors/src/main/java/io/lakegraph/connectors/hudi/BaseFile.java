@@ -12,6 +12,9 @@ import org.apache.hudi.common.model.HoodieBaseFile;
 interface BaseFile {
   List<Field> columns();
 
+  /** Whether the column is labelled as a timestamp in microseconds. */
+  boolean isInMicroseconds(String column);
+
   /** In row order, the pieces that may hold rows that meet the filters. */
   List<ParquetFile.Split> splits(List<ColumnFilter> filters);
 
@@ -34,6 +37,11 @@ interface BaseFile {
     @Override
     public List<Field> columns() {
       return file.columns();
+    }
+
+    @Override
+    public boolean isInMicroseconds(String column) {
+      return file.isInMicroseconds(column);
     }
 
     @Override

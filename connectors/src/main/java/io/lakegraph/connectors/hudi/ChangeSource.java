@@ -29,6 +29,7 @@ final class ChangeSource implements TableSource {
   private final String lastInstant;
   private final TableSchema schema;
   private final List<Field> columns;
+  private final List<Field> offered;
   private final ScanCounts counts = new ScanCounts();
 
   /** The share of a partition's changed rows whose keys hash to one number out of so many. */
@@ -42,11 +43,16 @@ final class ChangeSource implements TableSource {
     this.columns = new ArrayList<>(schema.columns());
     columns.add(new Field(CHANGE_TYPE, Type.VARCHAR));
     columns.add(new Field(CHANGE_INSTANT, Type.VARCHAR));
+    // The engine shows whatever is offered, while all columns take part in the comparison.
+    this.offered = new ArrayList<>(columns);
+    offered
+        .subList(0, schema.columns().size())
+        .removeIf(column -> !declared.isEmpty() && Field.indexOf(declared, column.name()) < 0);
   }
 
   @Override
   public List<Field> columns() {
-    return columns;
+    return offered;
   }
 
   @Override

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class HudiConnector implements Connector {
   static final String PATH = "geaflow.dsl.file.path";
 
+  /** Spark's way to ask for other rows, which must not pass unnoticed among the write options. */
+  private static final String QUERY_TYPE = "hoodie.datasource.query.type";
+
   @Override
   public String type() {
     return "hudi";
@@ -75,6 +78,13 @@ public final class HudiConnector implements Connector {
   }
 
   private static HudiTable open(TableDefinition table) {
+    if (!table.options().get(QUERY_TYPE, "snapshot").equalsIgnoreCase("snapshot")) {
+      throw table
+          .options()
+          .invalid(
+              QUERY_TYPE,
+              "A table is read as a snapshot; use TABLE(changes(...)) for its increments.");
+    }
     HadoopSettings settings = HadoopSettings.of(table.options());
     return HudiTable.open(Location.of(table.options().require(PATH), settings), settings);
   }

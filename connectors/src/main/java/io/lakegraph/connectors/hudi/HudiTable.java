@@ -22,6 +22,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +45,7 @@ final class HudiTable {
   private HudiTable(Location root, HadoopSettings settings) throws IOException {
     this.root = root;
     this.storage = new LocationStorage(root, settings);
-    this.client =
-        HoodieTableMetaClient.builder().setStorage(storage).setBasePath(storage.basePath()).build();
+    this.client = new ReadingClient(storage);
     this.timeline = client.getActiveTimeline().getWriteTimeline();
     this.completed = timeline.filterCompletedInstants();
     for (HoodieInstant instant : completed.getInstants()) {
@@ -208,6 +208,15 @@ final class HudiTable {
       }
       throw new LakegraphException(ErrorCode.BAD_DATA, file + " is damaged (" + cause + ")")
           .causedBy(failure);
+    }
+  }
+
+  /** Leaves out the settings of writes, retries and clocks, which are slow to load. */
+  private static final class ReadingClient extends HoodieTableMetaClient {
+    private static final long serialVersionUID = 1;
+
+    ReadingClient(LocationStorage storage) {
+      super(storage, storage.basePath().toString(), false, null, Option.empty(), null, null);
     }
   }
 

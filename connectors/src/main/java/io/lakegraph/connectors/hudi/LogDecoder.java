@@ -6,6 +6,7 @@ import io.lakegraph.connectors.hadoop.Location;
 import io.lakegraph.connectors.hadoop.RandomInput;
 import io.lakegraph.connectors.parquet.ParquetFile;
 import io.lakegraph.data.Batch;
+import io.lakegraph.data.Boxing;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Kind;
 import io.lakegraph.data.LongVector;
@@ -87,7 +88,10 @@ final class LogDecoder {
         ParquetFile data = ParquetFile.open(file, start, content.getBlockSize());
         Projection projection =
             new Projection(
-                schema, columns, new Projection.Origin(file, partition, instant, data.columns()));
+                schema,
+                columns,
+                new Projection.Origin(
+                    file, partition, instant, data.columns(), data::isInMicroseconds));
         for (ParquetFile.Split split : data.splits(List.of())) {
           data.read(
               split,
@@ -104,7 +108,8 @@ final class LogDecoder {
             new Projection(
                 schema,
                 columns,
-                new Projection.Origin(file, partition, instant, shape.type().fields()));
+                new Projection.Origin(
+                    file, partition, instant, shape.type().fields(), shape::isInMicroseconds));
         try (RandomInput input = file.open()) {
           byte[] bytes = input.read(start, Math.toIntExact(content.getBlockSize()));
           readAvro(
@@ -246,7 +251,7 @@ final class LogDecoder {
       case VARCHAR -> value == null || value instanceof Number ? null : value.toString();
       case DATE, TIME, TIMESTAMP -> {
         if (value instanceof Number stored) {
-          yield schema.fromStored(column, stored.longValue());
+          yield Boxing.box(type, schema.scaled(column, stored.longValue()));
         }
         if (type.kind() == Kind.DATE) {
           yield value instanceof java.sql.Date date

@@ -74,6 +74,11 @@ final class OrcFile implements BaseFile {
   }
 
   @Override
+  public boolean isInMicroseconds(String column) {
+    return false;
+  }
+
+  @Override
   public List<ParquetFile.Split> splits(List<ColumnFilter> filters) {
     List<ParquetFile.Split> splits = new ArrayList<>();
     long firstRow = 0;

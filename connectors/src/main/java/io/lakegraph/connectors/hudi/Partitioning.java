@@ -94,7 +94,7 @@ final class Partitioning {
     List<ColumnFilter> usable = !filters.isEmpty() && pathsSpellValues() ? filters : List.of();
     Set<String> all = new TreeSet<>(snapshot.writtenPartitions());
     Location root = snapshot.table().root();
-    if (snapshot.table().hasArchive()) {
+    if (!fields.isEmpty() || !all.contains("")) {
       all.addAll(HudiTable.guarded(root, () -> listed("", all)));
     }
     List<String> wanted = new ArrayList<>();
@@ -114,6 +114,11 @@ final class Partitioning {
     List<Location.Status> children = snapshot.table().root().child(path).list();
     for (Location.Status child : children) {
       String name = child.location().name();
+      if (name.equals(".hoodie") && !path.isEmpty()) {
+        // Another table lies inside this one's folder.
+        return List.of();
+      }
+
       if (name.startsWith(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX)) {
         found.add(path);
       } else if (child.isFolder() && !name.equals(".hoodie")) {

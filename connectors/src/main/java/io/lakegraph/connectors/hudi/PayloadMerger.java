@@ -56,9 +56,11 @@ final class PayloadMerger {
   /** The name comes from the table's files, so nothing but a payload class is ever initialised. */
   private static void requireLoadable(String className) {
     try {
-      Class.forName(className, false, PayloadMerger.class.getClassLoader())
-          .asSubclass(HoodieRecordPayload.class);
-    } catch (ClassNotFoundException | ClassCastException | LinkageError e) {
+      if (!HoodieRecordPayload.class.isAssignableFrom(
+          Class.forName(className, false, PayloadMerger.class.getClassLoader()))) {
+        throw HudiTable.unsupported(className + " as a payload class");
+      }
+    } catch (ClassNotFoundException | LinkageError e) {
       throw new LakegraphException(
               ErrorCode.UNSUPPORTED,
               "the Hudi table merges rows with the payload class "

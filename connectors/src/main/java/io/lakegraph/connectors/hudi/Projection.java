@@ -4,6 +4,7 @@ import io.lakegraph.connector.ColumnFilter;
 import io.lakegraph.connectors.hadoop.Location;
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
+import io.lakegraph.data.Kind;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
@@ -12,11 +13,12 @@ import io.lakegraph.error.LakegraphException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes some of a table's columns out of those that one file or log block stores. */
@@ -26,7 +28,7 @@ final class Projection {
   private final Location file;
   private final List<Source> sources = new ArrayList<>();
   private final List<String> storedColumns = new ArrayList<>();
-  private final BitSet inWholeSeconds = new BitSet();
+
   private final Map<String, String> unchangedColumns = new HashMap<>();
 
   /**
@@ -35,12 +37,23 @@ final class Projection {
    * @param stored a position among the stored columns, or -1 for the constant
    * @param written the whole column's type, with the field names of the file
    * @param path the positions that lead from the whole column to the wanted field
+   * @param correction for a TIMESTAMP, what to do to the integers that the file gives
    */
   private record Source(
-      Field wanted, int stored, Type written, List<Integer> path, @Nullable Object constant) {}
+      Field wanted,
+      int stored,
+      Type written,
+      List<Integer> path,
+      @Nullable Object constant,
+      @Nullable LongUnaryOperator correction) {}
 
   /** Where and when some stored columns were written. */
-  record Origin(Location file, String partition, String instant, List<Field> columns) {}
+  record Origin(
+      Location file,
+      String partition,
+      String instant,
+      List<Field> columns,
+      Predicate<String> inMicroseconds) {}
 
   Projection(TableSchema schema, List<String> columns, Origin origin) {
     this.file = origin.file();
@@ -65,19 +78,38 @@ final class Projection {
           schema.dropsPartitionColumns()
               ? schema.partitioning().value(origin.partition(), wanted.name())
               : null;
-      return new Source(wanted, -1, wanted.type(), List.of(), constant);
+      return new Source(wanted, -1, wanted.type(), List.of(), constant, null);
     }
     Field stored = origin.columns().get(index);
     if (!storedColumns.contains(stored.name())) {
       storedColumns.add(stored.name());
     }
-    if (schema.partitioning().keepsWholeSeconds(origin.partition(), wanted)) {
-      inWholeSeconds.set(sources.size());
-    } else if (path.isEmpty() && stored.type().equals(wanted.type())) {
+    LongUnaryOperator correction =
+        whole.type().kind() == Kind.TIMESTAMP ? correction(schema, whole, stored, origin) : null;
+    if (correction == null && path.isEmpty() && stored.type().equals(wanted.type())) {
       unchangedColumns.put(wanted.name(), stored.name());
     }
     return new Source(
-        wanted, storedColumns.indexOf(stored.name()), written.type(), List.copyOf(path), null);
+        wanted,
+        storedColumns.indexOf(stored.name()),
+        written.type(),
+        List.copyOf(path),
+        null,
+        correction);
+  }
+
+  /** Some Hudi releases wrote timestamps unlabelled, or milliseconds labelled as microseconds. */
+  private static @Nullable LongUnaryOperator correction(
+      TableSchema schema, Field column, Field stored, Origin origin) {
+    if (stored.type().kind() == Kind.BIGINT
+        || (schema.scaled(column.name(), 1) > 1 && origin.inMicroseconds().test(stored.name()))) {
+      return value -> schema.scaled(column.name(), value);
+    }
+    if (stored.type().kind() == Kind.TIMESTAMP
+        && schema.partitioning().keepsWholeSeconds(origin.partition(), column)) {
+      return value -> value - Math.floorMod(value, MICROS_PER_SECOND);
+    }
+    return null;
   }
 
   /** What to read from the file. */
@@ -107,8 +139,7 @@ final class Projection {
     for (int i = 0; i < columns.length; i++) {
       Source source = sources.get(i);
       try {
-        Vector column = column(source, stored);
-        columns[i] = inWholeSeconds.get(i) ? wholeSeconds((LongVector) column) : column;
+        columns[i] = column(source, stored);
       } catch (LakegraphException e) {
         throw e.in(file + ": column '" + source.wanted().name() + "'");
       }
@@ -116,17 +147,20 @@ final class Projection {
     return new Batch(stored.size(), columns);
   }
 
-  private static Vector wholeSeconds(LongVector times) {
+  private static Vector corrected(LongVector times, LongUnaryOperator correction) {
     long[] values = new long[times.size()];
     Arrays.setAll(
-        values, row -> times.values()[row] - Math.floorMod(times.values()[row], MICROS_PER_SECOND));
-    return new LongVector(times.type(), values, values.length, times.nulls());
+        values, row -> times.isNull(row) ? 0 : correction.applyAsLong(times.values()[row]));
+    return new LongVector(Type.TIMESTAMP, values, values.length, times.nulls());
   }
 
   private static Vector column(Source source, Batch stored) {
     Type type = source.wanted().type();
     if (source.stored() < 0) {
       return Vector.constant(type, source.constant(), stored.size());
+    }
+    if (source.correction() != null) {
+      return corrected((LongVector) stored.column(source.stored()), source.correction());
     }
     Vector whole = Promotion.apply(stored.column(source.stored()), source.written());
     if (source.path().isEmpty()) {

@@ -58,13 +58,18 @@ final class SliceReader {
   }
 
   private Projection projection(List<String> columns) {
+    BaseFile stored = requireNonNull(base);
     Location file =
         scan.snapshot().table().storage().locate(requireNonNull(slice.base()).getStoragePath());
     return new Projection(
         scan.schema(),
         columns,
         new Projection.Origin(
-            file, slice.partition(), slice.baseInstant(), requireNonNull(base).columns()));
+            file,
+            slice.partition(),
+            slice.baseInstant(),
+            stored.columns(),
+            stored::isInMicroseconds));
   }
 
   /** Gives one of so many equal shares of the rows; false if the consumer wants no more. */

@@ -65,7 +65,7 @@ final class Snapshot {
     return times.contains(time) || (!times.isEmpty() && table.isArchived(time));
   }
 
-  /** The partitions that the commits wrote to; archived commits may have written to more. */
+  /** The partitions that the timeline names; archived commits may have written to more. */
   Set<String> writtenPartitions() {
     Set<String> partitions = new HashSet<>();
     for (Commit commit : table.commits()) {
@@ -133,7 +133,7 @@ final class Snapshot {
                           || pendingCompactions.contains(instant.requestedTime()));
       view = new HoodieTableFileSystemView(table.client(), visible, List.of());
     }
-    if (!slices.containsKey(partition) && view.addFilesToView(partition, files).isEmpty()) {
+    if (view.addFilesToView(partition, files).isEmpty()) {
       return List.of();
     }
     String last = view.getLastInstant().get().requestedTime();

@@ -1,6 +1,5 @@
 package io.lakegraph.connectors.hudi;
 
-import io.lakegraph.data.Boxing;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Kind;
 import io.lakegraph.data.Type;
@@ -179,12 +178,10 @@ final class TableSchema {
     return field;
   }
 
-  /** A column's value from the integer that Avro stores for it. */
-  Object fromStored(String column, long stored) {
-    int index = shape == null ? -1 : Field.indexOf(shape.type().fields(), column);
-    long value =
-        shape == null || index < 0 ? stored : shape.parts().get(index).withoutNull().scaled(stored);
-    return Boxing.box(require(column).type(), value);
+  /** What a vector holds for the integer that Avro stores in a column, by the column's unit. */
+  long scaled(String column, long stored) {
+    AvroShape field = shape == null ? null : shape.field(column);
+    return field == null ? stored : field.scaled(stored);
   }
 
   /** The column under the names, its own and its fields', that a file of that instant uses. */

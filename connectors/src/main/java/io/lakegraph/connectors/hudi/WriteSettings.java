@@ -51,6 +51,10 @@ final class WriteSettings {
     properties.put(
         "hoodie.write.lock.provider",
         (atomicFiles ? FileSystemBasedLockProvider.class : InProcessLockProvider.class).getName());
+    if (target.root().localPath() != null) {
+      // Hudi waits out this much difference between writers' clocks whenever it takes a time.
+      properties.put("hoodie.time.generator.max_expected_clock_skew_ms", "1");
+    }
     properties.putAll(target.options());
     properties.putAll(target.properties());
     properties.putAll(keySettings(table));

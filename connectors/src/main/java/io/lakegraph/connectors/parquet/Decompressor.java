@@ -14,6 +14,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Decompresses pages for one thread. The usual codecs need no native library to be unpacked. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer given to it wraps a whole array.
 final class Decompressor {
   private static final int GZIP_BUFFER_BYTES = 1 << 15;
 

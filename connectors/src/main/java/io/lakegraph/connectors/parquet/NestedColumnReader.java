@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Assembles arrays, maps and rows from the levels and values of their leaf columns. */
 final class NestedColumnReader implements ColumnReader {
   private final Shape shape;
-  private final Map<Shape, Cursor[]> cursorsUnder = new IdentityHashMap<>();
+  private final IdentityHashMap<Shape, Cursor[]> cursorsUnder = new IdentityHashMap<>();
 
   NestedColumnReader(Shape shape, List<PageReader> leaves, long firstRow) throws IOException {
     this.shape = shape;

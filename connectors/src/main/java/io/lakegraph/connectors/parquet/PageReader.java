@@ -17,6 +17,7 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and decompresses a run of one leaf column's pages. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
 final class PageReader {
   private static final int READ_AHEAD_BYTES = 1 << 19;
 

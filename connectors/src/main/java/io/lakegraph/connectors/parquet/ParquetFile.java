@@ -5,6 +5,7 @@ import io.lakegraph.connectors.hadoop.Location;
 import io.lakegraph.connectors.hadoop.RandomInput;
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
+import io.lakegraph.data.Kind;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
@@ -100,12 +101,15 @@ public final class ParquetFile {
     return schema.fields();
   }
 
-  public long rowCount() {
-    return rowCount;
+  /** Whether the column is labelled as a timestamp in microseconds, and not in another unit. */
+  public boolean isInMicroseconds(String column) {
+    return schema.find(column) instanceof Shape.Leaf leaf
+        && leaf.type().kind() == Kind.TIMESTAMP
+        && leaf.primitive().conversion() == Primitive.Conversion.NONE;
   }
 
-  public int rowGroupCount() {
-    return rowGroups.size();
+  public long rowCount() {
+    return rowCount;
   }
 
   /**

@@ -80,9 +80,10 @@ class MergeOnReadTest {
       assertThat(table.read()).containsExactlyInAnyOrderElementsOf(model.values());
       if (type.equals("MERGE_ON_READ") && step == 2) {
         compaction = table.scheduleCompaction();
-      } else if (!compaction.isEmpty() && step == 4) {
-        table.compact(compaction);
       }
+    }
+    if (!compaction.isEmpty()) {
+      table.compact(compaction);
     }
     states.forEach(
         (from, before) -> {

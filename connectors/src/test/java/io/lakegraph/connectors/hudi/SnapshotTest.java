@@ -20,6 +20,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -76,6 +78,26 @@ class SnapshotTest {
         .containsExactlyInAnyOrder(
             row(1L, LocalDateTime.parse("2024-03-01T10:00:00.123456")),
             row(2L, LocalDateTime.parse("1969-12-31T23:59:59.999999")));
+  }
+
+  @Test
+  void theTablesUnitGoesBeforeAFilesLabel() {
+    Function<LogicalType, Schema> withUnit =
+        unit ->
+            SchemaBuilder.record("row")
+                .fields()
+                .requiredLong("id")
+                .name("at")
+                .type(unit.addToSchema(Schema.create(Schema.Type.LONG)))
+                .noDefault()
+                .endRecord();
+    TestTable table = new TestTable(folder, withUnit.apply(LogicalTypes.timestampMicros()));
+    table.upsert(row(1L, 1_500L));
+    table.evolveTo(withUnit.apply(LogicalTypes.timestampMillis()));
+    table.upsert(row(2L, 1_500L));
+    assertThat(read(table.source(), List.of("at")))
+        .hasSize(2)
+        .containsOnly(row(LocalDateTime.parse("1970-01-01T00:00:01.5")));
   }
 
   @Test
