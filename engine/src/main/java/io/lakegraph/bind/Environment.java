@@ -7,7 +7,9 @@ import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Namespace;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.connector.TableSource;
+import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
@@ -29,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What one statement's names stand for. Each table and graph is opened once, in one state. */
 public final class Environment {
+  /** A statement may have this many operands and operators. */
+  private static final int MAX_PARTS = 5_000_000;
+
+  /** What a query counts as, since planning one takes far longer. */
+  static final int PARTS_PER_QUERY = 100;
+
   private final Catalog catalog;
   private final Graphs graphs;
   private final long startMillis = System.currentTimeMillis();
@@ -36,6 +44,8 @@ public final class Environment {
   private final Map<String, TableSource> openTables = new LinkedHashMap<>();
   private final List<Symbol> recency = new ArrayList<>();
   private final Set<String> viewsBeingBound = new HashSet<>();
+  private List<Literal> parameters = List.of();
+  private int parts;
 
   /** The graphs of a session, by their catalog keys. */
   public interface Graphs {
@@ -62,6 +72,31 @@ public final class Environment {
   public Environment(Catalog catalog, Graphs graphs) {
     this.catalog = catalog;
     this.graphs = graphs;
+  }
+
+  /** Gives the values of the statement's {@code ?} marks. */
+  public void setParameters(List<Literal> values) {
+    parameters = values;
+  }
+
+  Literal parameter(int index) {
+    if (index >= parameters.size()) {
+      throw new LakegraphException(ErrorCode.INVALID_QUERY, "this parameter has no value");
+    }
+    return parameters.get(index);
+  }
+
+  /**
+   * Counts one bound part. Views and repeated operands can make a short text stand for very many.
+   */
+  void countPart(int weight) {
+    parts += weight;
+    if (parts > MAX_PARTS) {
+      throw new LakegraphException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "the statement, with its views written out, is too large",
+          "Split it, or store a view's rows in a table.");
+    }
   }
 
   public Catalog catalog() {

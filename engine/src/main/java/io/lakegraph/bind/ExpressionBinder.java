@@ -115,6 +115,7 @@ final class ExpressionBinder {
 
   Expr bind(Expression expression) {
     try {
+      context.environment().countPart(1);
       return resolve(expression);
     } catch (LakegraphException e) {
       throw e.at(expression.at());
@@ -155,6 +156,9 @@ final class ExpressionBinder {
   private Expr resolve(Expression expression) {
     if (expression instanceof Expression.Constant constant) {
       return new Literal(constant.value(), constant.type());
+    }
+    if (expression instanceof Expression.Placeholder placeholder) {
+      return context.environment().parameter(placeholder.index());
     }
     if (expression instanceof Expression.Reference reference) {
       return reference(reference.name());

@@ -1,10 +1,12 @@
 package io.lakegraph.bind;
 
+import io.lakegraph.data.Field;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Project;
+import io.lakegraph.plan.TableScan;
 import io.lakegraph.plan.UnionAll;
 import io.lakegraph.plan.Values;
 import io.lakegraph.sql.Expression;
@@ -18,6 +20,7 @@ final class QueryBinder {
   private QueryBinder() {}
 
   static Rows bind(Context context, Query query) {
+    context.environment().countPart(Environment.PARTS_PER_QUERY);
     if (query instanceof Query.Select select) {
       Relation from = select.from();
       Rows rows = from == null ? Rows.oneRow() : RelationBinder.bind(context, from);
@@ -29,6 +32,13 @@ final class QueryBinder {
     }
     if (query instanceof Query.RowList list) {
       return rowList(context, list.rows());
+    }
+    if (query instanceof Query.Given given) {
+      List<Field> columns = given.rows().columns();
+      List<Symbol> outputs =
+          columns.stream().map(column -> new Symbol(column.name(), column.type())).toList();
+      return Rows.of(
+          new TableScan("given rows", given.rows(), outputs, Field.names(columns), List.of()));
     }
     if (query instanceof Query.With with) {
       return WithBinder.bind(context, with);

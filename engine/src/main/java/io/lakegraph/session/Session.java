@@ -6,12 +6,17 @@ import io.lakegraph.error.Position;
 import io.lakegraph.error.Secrets;
 import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Progress;
+import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Parser;
+import io.lakegraph.sql.Query;
+import io.lakegraph.sql.Statement;
 import io.lakegraph.store.Warehouse;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +37,11 @@ public final class Session implements AutoCloseable {
       this.parsed = parsed;
     }
 
+    /** How many {@code ?} it has. */
+    public int parameterCount() {
+      return parsed.parameterCount();
+    }
+
     /** The statement as the script has it, with any secrets masked. */
     public String text() {
       return Secrets.mask(parsed.text());
@@ -45,6 +55,13 @@ public final class Session implements AutoCloseable {
   /** The folder is created when something is first stored in it. */
   public static Session open(Path warehouse) {
     return new Session(Warehouse.open(warehouse));
+  }
+
+  /**
+   * A session for another thread, with default settings, that shares the graphs this one has read.
+   */
+  public Session newSession() {
+    return new Session(state.warehouse());
   }
 
   /** Gives a setting, and the value of <code>${key}</code> in the scripts parsed from now on. */
@@ -67,11 +84,18 @@ public final class Session implements AutoCloseable {
 
   /** Runs a statement, gives any rows to the handler, and returns a summary, which may be empty. */
   public String execute(Prepared statement, ResultHandler handler) {
+    return execute(statement, List.of(), handler);
+  }
+
+  /** As the other {@code execute}, with one value for each {@code ?} in the statement. */
+  public String execute(Prepared statement, List<?> parameters, ResultHandler handler) {
     Position at = statement.parsed.at();
     try {
+      checkCount(statement.parameterCount(), parameters.size());
       Job job = state.settings().newJob();
       running = job;
       try (Run run = new Run(state, job)) {
+        run.environment().setParameters(parameters.stream().map(JavaValues::literal).toList());
         return Statements.execute(run, statement.parsed.statement(), handler);
       }
     } catch (LakegraphException e) {
@@ -87,14 +111,68 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Runs a script, and returns the rows of its last statement. */
-  public Result query(String script) {
+  /** Runs a script, and returns the rows of its last statement. The values fill its {@code ?}. */
+  public Result query(String script, @Nullable Object... parameters) {
     Result.Collector collector = new Result.Collector();
-    for (Prepared statement : parse("query", script)) {
-      collector = new Result.Collector();
-      execute(statement, collector);
-    }
+    run(script, Arrays.asList(parameters), collector);
     return collector.result();
+  }
+
+  /** As {@link #query}, but streams the rows, however many, one call at a time. */
+  public void forEachRow(String script, List<?> parameters, Consumer<Row> action) {
+    run(script, parameters, new Row.Handler(action));
+  }
+
+  private void run(String script, List<?> parameters, ResultHandler lastRows) {
+    List<Prepared> statements = parse("query", script);
+    checkCount(statements.stream().mapToInt(Prepared::parameterCount).sum(), parameters.size());
+    int used = 0;
+    for (int i = 0; i < statements.size(); i++) {
+      Prepared statement = statements.get(i);
+      ResultHandler handler = i == statements.size() - 1 ? lastRows : new Row.Handler(row -> {});
+      execute(statement, parameters.subList(used, used + statement.parameterCount()), handler);
+      used += statement.parameterCount();
+    }
+  }
+
+  private static void checkCount(int wanted, int given) {
+    if (wanted != given) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_QUERY,
+          "the text has " + wanted + " parameters, but " + given + " values were given",
+          "Each ? takes one value.");
+    }
+  }
+
+  /** Starts gathering elements of one label, to insert them in bulk. */
+  public Appender append(String graph, String label) {
+    List<Name> target = List.of(name(graph), name(label));
+    try (Run run = new Run(state, state.settings().newJob())) {
+      return new Appender(run.binder().columns(target), rows -> insert(target, rows));
+    }
+  }
+
+  private String insert(List<Name> target, Query rows) {
+    Statement insert = new Statement.Insert(false, target, List.of(), rows);
+    return execute(
+        new Prepared(new Parser.Parsed(insert, "append", target.get(1).at(), 0)),
+        new Result.Collector());
+  }
+
+  /** The graph as it is now, to walk. The caller closes it. */
+  public GraphView view(String graph) {
+    Run run = new Run(state, state.settings().newJob());
+    try {
+      return new GraphView(
+          run, run.open(run.environment().graphKey(run.namespace(), List.of(name(graph)))));
+    } catch (RuntimeException e) {
+      run.close();
+      throw e;
+    }
+  }
+
+  private static Name name(String text) {
+    return new Name(text, new Position("argument", text, 0));
   }
 
   /** Makes the running statement, if there is one, fail soon and change nothing. */

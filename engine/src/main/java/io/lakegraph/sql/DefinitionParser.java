@@ -89,6 +89,9 @@ final class DefinitionParser {
     in.expect("AS");
     int start = in.mark();
     Query query = QueryParser.query(in);
+    if (in.takePlaceholderCount() > 0) {
+      throw in.error("a view cannot hold a parameter");
+    }
     return new Statement.CreateView(temporary, name, columns, query, in.spellingSince(start));
   }
 

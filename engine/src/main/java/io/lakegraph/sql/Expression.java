@@ -12,6 +12,9 @@ public sealed interface Expression {
   /** A literal, boxed as {@link Kind} describes. */
   record Constant(@Nullable Object value, Type type, Position at) implements Expression {}
 
+  /** A {@code ?}, numbered from 0 within its statement. */
+  record Placeholder(int index, Position at) implements Expression {}
+
   /** A bare name. */
   record Reference(Name name) implements Expression {
     @Override

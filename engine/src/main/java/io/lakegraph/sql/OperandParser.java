@@ -46,6 +46,9 @@ final class OperandParser {
   }
 
   private static @Nullable Expression byKeyword(Tokens in, Position at) {
+    if (in.accept("?")) {
+      return new Expression.Placeholder(in.addPlaceholder(), at);
+    }
     if (in.accept("NULL")) {
       return new Constant(null, Type.NULL, at);
     }

@@ -37,7 +37,7 @@ public final class Parser {
   private Parser() {}
 
   /** A statement, with its text and where that starts. */
-  public record Parsed(Statement statement, String text, Position at) {}
+  public record Parsed(Statement statement, String text, Position at, int parameterCount) {}
 
   public static List<Parsed> script(String file, String text, Map<String, String> variables) {
     if (text.length() > MAX_SCRIPT_LENGTH) {
@@ -61,7 +61,7 @@ public final class Parser {
             ? failure.withHint("End the statement before it with ';'.")
             : in.suggesting(failure, CLAUSES);
       }
-      statements.add(new Parsed(statement, in.sourceSince(start), at));
+      statements.add(new Parsed(statement, in.sourceSince(start), at, in.takePlaceholderCount()));
     }
     return statements;
   }

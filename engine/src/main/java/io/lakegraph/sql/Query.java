@@ -1,5 +1,6 @@
 package io.lakegraph.sql;
 
+import io.lakegraph.connector.TableSource;
 import io.lakegraph.error.Position;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,9 @@ public sealed interface Query {
 
   /** UNION, INTERSECT or EXCEPT of two or more queries, from left to right. */
   record SetOperation(Name operator, boolean all, List<Query> operands) implements Query {}
+
+  /** Rows that a program supplies; no script can spell this. */
+  record Given(TableSource rows) implements Query {}
 
   /** VALUES. */
   record RowList(List<List<Expression>> rows) implements Query {}

@@ -94,6 +94,7 @@ final class Tokens {
   private int next;
   private int nesting;
   private int chain;
+  private int placeholders;
 
   Tokens(String file, String text, Map<String, String> variables) {
     this.file = file;
@@ -277,6 +278,18 @@ final class Tokens {
   private LakegraphException tooLarge(String reason) {
     return new LakegraphException(ErrorCode.LIMIT_EXCEEDED, reason, "Split the statement.")
         .at(position());
+  }
+
+  /** Counts a {@code ?}, and returns how many came before it in the statement. */
+  int addPlaceholder() {
+    return placeholders++;
+  }
+
+  /** How many {@code ?} there were since this was last asked. */
+  int takePlaceholderCount() {
+    int count = placeholders;
+    placeholders = 0;
+    return count;
   }
 
   int mark() {

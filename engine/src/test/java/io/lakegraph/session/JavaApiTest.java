@@ -1,0 +1,129 @@
+package io.lakegraph.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Type;
+import io.lakegraph.graph.Direction;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JavaApiTest {
+  private static final String GRAPH =
+      """
+      CREATE GRAPH g (VERTEX v (id bigint ID, name varchar), EDGE e (s bigint SOURCE ID, t bigint DESTINATION ID, n int));
+      USE GRAPH g""";
+
+  @TempDir Path folder;
+
+  @Test
+  void parametersStayValues() {
+    try (Session session = Session.open(folder)) {
+      LocalDate day = LocalDate.of(2024, 3, 1);
+      Result result =
+          session.query(
+              "SELECT ?; SELECT ?, ? + 1, ?, ?, array_contains(?, 2)",
+              0,
+              "'); DROP GRAPH g; --${x}",
+              41,
+              day,
+              null,
+              List.of(1, 2L));
+      assertThat(result.rows())
+          .containsExactly(Arrays.asList("'); DROP GRAPH g; --${x}", 42L, day, null, true));
+      assertThatThrownBy(() -> session.query("SELECT ?, ?", 1))
+          .hasMessageContaining("2 parameters, but 1");
+      assertThatThrownBy(() -> session.query("SELECT ?", new Object()))
+          .hasMessageContaining("java.lang.Object cannot be passed");
+      assertThatThrownBy(() -> session.query("CREATE VIEW w AS SELECT ?", 1))
+          .hasMessageContaining("a view cannot hold a parameter");
+    }
+  }
+
+  @Test
+  void appendedElementsCanBeWalkedAndQueried() {
+    try (Session session = Session.open(folder)) {
+      session.query(GRAPH);
+      Appender vertices = session.append("g", "v");
+      IntStream.range(0, 4).forEach(id -> vertices.add(id, "v" + id));
+      assertThatThrownBy(() -> vertices.add(0.5, "half")).hasMessageContaining("0.5");
+      vertices.commit();
+      Appender edges = session.append("g", "e");
+      edges.add(0, 1, 7);
+      edges.addBatch(
+          Batch.of(
+              List.of(Type.INT, Type.INT, Type.BIGINT),
+              List.of(List.of(0L, 2L, 8L), List.of(3L, 0L, 9L))));
+      edges.commit();
+
+      try (GraphView graph = session.view("g")) {
+        session.query("DELETE FROM g.v WHERE id = 2");
+        int start = graph.find("v", 0);
+        assertThat(
+                Arrays.stream(graph.neighbors(start, "e", Direction.OUT))
+                    .mapToObj(v -> graph.property(v, "name")))
+            .containsExactlyInAnyOrder("v1", "v2");
+        assertThat(Arrays.stream(graph.neighbors(start, "e", Direction.IN)).mapToObj(graph::id))
+            .containsExactly(3L);
+        assertThat(graph.find("v", 9)).isEqualTo(GraphView.NO_VERTEX);
+      }
+      List<Object> seen = new ArrayList<>();
+      session.forEachRow(
+          "MATCH (a {id: ?})-[e]-(b) RETURN e.n ORDER BY e.n",
+          List.of(0),
+          row -> seen.add(row.get("N")));
+      assertThat(seen).containsExactly(7L, 9L);
+    }
+  }
+
+  @Test
+  void readersSeeWholeStatementsBesideAWriter() {
+    try (Session writer = Session.open(folder)) {
+      writer.query(GRAPH);
+      AtomicBoolean writing = new AtomicBoolean(true);
+      List<CompletableFuture<Long>> readers =
+          Stream.of(writer.newSession(), writer.newSession(), Session.open(folder))
+              .map(
+                  session ->
+                      CompletableFuture.supplyAsync(
+                          () -> lastCount(session, writing), task -> new Thread(task).start()))
+              .toList();
+      try {
+        for (int i = 0; i < 30; i++) {
+          writer.query("INSERT INTO g (v.id, e.s, e.t) VALUES (?, ?, ?)", i, i, i);
+        }
+      } finally {
+        writing.set(false);
+      }
+      assertThat(readers.stream().map(CompletableFuture::join)).containsOnly(30L);
+    }
+  }
+
+  private static long lastCount(Session session, AtomicBoolean writing) {
+    try (session) {
+      while (true) {
+        boolean isLast = !writing.get();
+        List<Object> counts =
+            session
+                .query(
+                    "USE GRAPH g; SELECT (SELECT count(*) FROM v), (MATCH (a)->(a) RETURN count(*))")
+                .rows()
+                .get(0);
+        assertThat(counts.get(1)).isEqualTo(counts.get(0));
+        if (isLast) {
+          return (Long) counts.get(0);
+        }
+      }
+    }
+  }
+}
