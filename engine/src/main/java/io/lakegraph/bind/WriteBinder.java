@@ -1,5 +1,6 @@
 package io.lakegraph.bind;
 
+import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Declarations;
 import io.lakegraph.catalog.Definition;
 import io.lakegraph.catalog.GraphSchemas;
@@ -92,6 +93,9 @@ final class WriteBinder {
       boolean overwrite,
       Position at) {
     TableDefinition table = external.table();
+    if (table.columns().isEmpty()) {
+      table = table.withColumns(Connectors.of(table).requiredColumns(table));
+    }
     if (table.columns().isEmpty()) {
       List<Field> columns = new ArrayList<>();
       for (int i = 0; i < rows.columns().size(); i++) {

@@ -1,5 +1,7 @@
 package io.lakegraph.connector;
 
+import io.lakegraph.data.Field;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,11 @@ public interface Connector {
    */
   default TableSource changes(TableDefinition table, String from, @Nullable String to) {
     throw table.cannotBe("asked for its changes");
+  }
+
+  /** The columns that a write must have, if the stored table decides that; otherwise none. */
+  default List<Field> requiredColumns(TableDefinition table) {
+    return List.of();
   }
 
   /** Starts a write; with {@code overwrite}, its rows replace the table's when it commits. */

@@ -6,8 +6,10 @@ import io.lakegraph.connector.TableSink;
 import io.lakegraph.connector.TableSource;
 import io.lakegraph.connectors.hadoop.HadoopSettings;
 import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.data.Field;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,14 @@ public final class HudiConnector implements Connector {
           "Give the earlier point first.");
     }
     return new ChangeSource(before, after, history.lastCompleted(after), table.columns());
+  }
+
+  @Override
+  public List<Field> requiredColumns(TableDefinition table) {
+    Location root = Location.of(table.options().require(PATH), table.options());
+    return HudiTable.guarded(root, () -> HudiTable.existsAt(root))
+        ? source(table).columns()
+        : List.of();
   }
 
   @Override

@@ -43,6 +43,13 @@ class HudiSqlTest {
   }
 
   @Test
+  void withNoColumnListAnInsertTakesTheStoredColumnsOrElseTheQuerys() {
+    query("", "INSERT INTO t SELECT 1 AS id, 'a' AS name; SELECT 1");
+    assertThat(query("", "INSERT INTO t VALUES (2, 'b'); SELECT name FROM t ORDER BY id"))
+        .containsExactly(row("a"), row("b"));
+  }
+
+  @Test
   void theRowThatLoadsAVertexIsTheLatestByOrderingFieldThenCommitThenPartition() {
     TestTable table =
         new TestTable(folder.resolve("t"), ID_TS_V, BY_TS, "hoodie.table.partition.fields=v")
