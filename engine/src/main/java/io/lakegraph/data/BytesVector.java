@@ -13,10 +13,29 @@ public final class BytesVector extends Vector {
   private final byte[] bytes;
   private final int[] starts;
   private final int[] lengths;
+  private final @Nullable Coding coding;
+
+  /**
+   * Says that each row's value is the dictionary's entry at the row's code, so that work can be
+   * done once for each entry. The dictionary has no NULL, but may have repeats and unused entries.
+   */
+  public record Coding(BytesVector dictionary, int[] codes) {}
 
   public BytesVector(
       Type type, byte[] bytes, int[] starts, int[] lengths, int size, boolean @Nullable [] nulls) {
+    this(type, bytes, starts, lengths, size, nulls, null);
+  }
+
+  private BytesVector(
+      Type type,
+      byte[] bytes,
+      int[] starts,
+      int[] lengths,
+      int size,
+      boolean @Nullable [] nulls,
+      @Nullable Coding coding) {
     super(type, size, nulls);
+    this.coding = coding;
     this.bytes = bytes;
     this.starts = starts;
     this.lengths = lengths;
@@ -32,6 +51,15 @@ public final class BytesVector extends Vector {
 
   public int[] lengths() {
     return lengths;
+  }
+
+  public @Nullable Coding coding() {
+    return coding;
+  }
+
+  /** The entries of this dictionary at the codes, as a vector that has a {@link #coding()}. */
+  public BytesVector lookUp(int[] codes, boolean @Nullable [] codeNulls) {
+    return pick(codes, codes.length, codeNulls, new Coding(this, codes));
   }
 
   public String text(int row) {
@@ -60,14 +88,26 @@ public final class BytesVector extends Vector {
 
   @Override
   public BytesVector gather(int[] rows, int count) {
-    int[] gatheredStarts = new int[count];
-    int[] gatheredLengths = new int[count];
+    if (coding == null) {
+      return pick(rows, count, gatherNulls(rows, count), null);
+    }
+    int[] codes = new int[count];
     for (int i = 0; i < count; i++) {
-      gatheredStarts[i] = starts[rows[i]];
-      gatheredLengths[i] = lengths[rows[i]];
+      codes[i] = coding.codes[rows[i]];
+    }
+    return coding.dictionary.lookUp(codes, gatherNulls(rows, count));
+  }
+
+  private BytesVector pick(
+      int[] rows, int count, boolean @Nullable [] pickedNulls, @Nullable Coding pickedCoding) {
+    int[] pickedStarts = new int[count];
+    int[] pickedLengths = new int[count];
+    for (int i = 0; i < count; i++) {
+      pickedStarts[i] = starts[rows[i]];
+      pickedLengths[i] = lengths[rows[i]];
     }
     return new BytesVector(
-        type(), bytes, gatheredStarts, gatheredLengths, count, gatherNulls(rows, count));
+        type(), bytes, pickedStarts, pickedLengths, count, pickedNulls, pickedCoding);
   }
 
   @Override
@@ -78,12 +118,16 @@ public final class BytesVector extends Vector {
         Arrays.copyOfRange(starts, from, from + count),
         Arrays.copyOfRange(lengths, from, from + count),
         count,
-        rangeNulls);
+        rangeNulls,
+        coding == null
+            ? null
+            : new Coding(coding.dictionary, Arrays.copyOfRange(coding.codes, from, from + count)));
   }
 
   @Override
   public BytesVector with(Type newType, boolean @Nullable [] newNulls) {
-    return new BytesVector(newType, bytes, starts, lengths, size(), newNulls);
+    return new BytesVector(
+        newType, bytes, starts, lengths, size(), newNulls, newType.equals(type()) ? coding : null);
   }
 
   /** Counts only these rows' bytes; copy through a {@link VectorBuilder} to let go of the rest. */

@@ -1,7 +1,9 @@
 package io.lakegraph.exec;
 
 import io.lakegraph.data.Batch;
+import io.lakegraph.data.BytesVector;
 import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
@@ -11,7 +13,10 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Boxed rows as a plan leaf, read in morsels of two batches. */
 record Table(List<Symbol> outputs, List<List<Object>> rows) implements LeafNode, Executable {
@@ -87,8 +92,30 @@ record Table(List<Symbol> outputs, List<List<Object>> rows) implements LeafNode,
           List<List<Object>> some =
               rows.subList(morsel * step, Math.min(rows.size(), (morsel + 1) * step));
           Thread.yield();
-          return job.emit(Batch.of(Symbol.types(outputs), some), out);
+          Batch batch = Batch.of(Symbol.types(outputs), some);
+          return job.emit(
+              rows.size() % 3 == 0 || (rows.size() % 3 == 1 && morsel % 2 == 0)
+                  ? coded(batch)
+                  : batch,
+              out);
         });
+  }
+
+  /** The same rows, with their text in dictionaries as Parquet gives it. */
+  private static Batch coded(Batch batch) {
+    Vector[] columns = batch.columns(0, batch.columnCount());
+    for (int i = 0; i < columns.length; i++) {
+      if (columns[i] instanceof BytesVector text) {
+        List<Object> values = IntStream.range(0, text.size()).mapToObj(text::get).toList();
+        List<Object> entries =
+            Stream.concat(values.stream().filter(Objects::nonNull).distinct(), Stream.of("unused"))
+                .toList();
+        int[] codes =
+            values.stream().mapToInt(value -> Math.max(0, entries.indexOf(value))).toArray();
+        columns[i] = ((BytesVector) Vector.of(text.type(), entries)).lookUp(codes, text.nulls());
+      }
+    }
+    return new Batch(batch.size(), columns);
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer given to it wraps a whole array.
 final class Decompressor {
   private static final int GZIP_BUFFER_BYTES = 1 << 15;
+
+  /** The native Snappy is much faster, but it takes this many bytes to make up for loading it. */
+  private static final long SNAPPY_BYTES_BEFORE_NATIVE = 24 << 20;
+
+  private static final AtomicLong SNAPPY_BYTES = new AtomicLong();
 
   private final CompressionCodec codec;
   private @Nullable ZstdDecompressor zstd;
@@ -30,7 +36,7 @@ final class Decompressor {
     try {
       switch (codec) {
         case GZIP -> fill(new GZIPInputStream(stream(source), GZIP_BUFFER_BYTES), target);
-        case SNAPPY -> new SnappyDecompressor().decompress(source, target);
+        case SNAPPY -> snappy(source, target);
         case ZSTD -> zstd().decompress(source, target);
         case LZ4_RAW -> new Lz4Decompressor().decompress(source, target);
         case LZ4 -> hadoopLz4(source, target);
@@ -42,6 +48,15 @@ final class Decompressor {
     }
     if (target.hasRemaining()) {
       throw ParquetFile.damaged("a page is shorter than its header says");
+    }
+  }
+
+  private static void snappy(ByteBuffer source, ByteBuffer target) throws IOException {
+    if (SNAPPY_BYTES.addAndGet(target.remaining()) > SNAPPY_BYTES_BEFORE_NATIVE
+        && NativeSnappy.IS_AVAILABLE) {
+      NativeSnappy.decompress(source, target);
+    } else {
+      new SnappyDecompressor().decompress(source, target);
     }
   }
 

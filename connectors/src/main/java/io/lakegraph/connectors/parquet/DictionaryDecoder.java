@@ -1,5 +1,6 @@
 package io.lakegraph.connectors.parquet;
 
+import io.lakegraph.data.BytesVector;
 import io.lakegraph.data.Vector;
 
 /** Values stored as positions in a dictionary. */
@@ -15,6 +16,11 @@ final class DictionaryDecoder implements ValueDecoder {
 
   @Override
   public Vector next(int count) {
+    if (dictionary instanceof BytesVector texts) {
+      int[] codes = new int[count];
+      encoded.read(codes, count);
+      return texts.lookUp(codes, null);
+    }
     if (positions.length < count) {
       positions = new int[count];
     }

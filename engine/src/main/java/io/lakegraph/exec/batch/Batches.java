@@ -43,6 +43,7 @@ public final class Batches {
     Vector[] columns = batch.columns(0, batch.columnCount());
     for (int column = 0; column < columns.length; column++) {
       if (columns[column] instanceof BytesVector text
+          && !CodedText.hasSmallDictionary(text)
           && text.bytes().length > 2 * textBytes(text) + VECTOR_OVERHEAD_BYTES) {
         columns[column] = copyText(List.of(text), text.size());
       }
@@ -90,7 +91,8 @@ public final class Batches {
       for (Batch part : parts) {
         texts.add((BytesVector) part.column(column));
       }
-      return copyText(texts, rows);
+      BytesVector coded = CodedText.concat(texts, rows);
+      return coded != null ? coded : copyText(texts, rows);
     }
     VectorBuilder builder = new VectorBuilder(type, rows);
     for (Batch part : parts) {

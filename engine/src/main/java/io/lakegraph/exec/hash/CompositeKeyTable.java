@@ -5,61 +5,74 @@ import io.lakegraph.data.Kind;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
-import io.lakegraph.data.VectorBuilder;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keys of several columns, packed into a few longs. A number takes a whole word and a bit that says
- * whether it is NULL; a vertex or a boolean takes half a word; so does any other value, as its
- * number in a table of its own column.
+ * Keys of several columns, packed into as few longs as they fit. Text and boxed values are packed
+ * as their numbers in a table of their own column.
  */
 final class CompositeKeyTable extends KeyTable {
-  private static final long HALF = 0xFFFF_FFFFL;
+  private static final int NUMBER_BITS = 31;
 
-  private final List<Type> types;
-  private final @Nullable ValueKeyTable[] dictionaries;
-
-  /** Where each column's value starts, counted in bits across the words. */
-  private final int[] valueBit;
-
-  /** Where each column's NULL flag is, or -1 for a column of half a word. */
-  private final int[] nullBit;
-
+  private final Column[] columns;
   private final int width;
   private final KeyTable packed;
 
-  CompositeKeyTable(List<Type> types) {
-    this.types = types;
-    dictionaries = new ValueKeyTable[types.size()];
-    valueBit = new int[types.size()];
-    nullBit = new int[types.size()];
-    int wide = (int) types.stream().filter(CompositeKeyTable::isWide).count();
-    int nextWide = 0;
-    int nextHalf = Long.SIZE * wide;
-    int nextFlag = nextHalf + Integer.SIZE * (types.size() - wide);
-    for (int column = 0; column < types.size(); column++) {
-      Type type = types.get(column);
-      if (isWide(type)) {
-        valueBit[column] = nextWide;
-        nextWide += Long.SIZE;
-        nullBit[column] = nextFlag++;
-      } else {
-        valueBit[column] = nextHalf;
-        nextHalf += Integer.SIZE;
-        nullBit[column] = -1;
-        dictionaries[column] = type.layout() == Kind.Layout.LONG ? null : new ValueKeyTable(type);
-      }
+  /** Some bits of one word. */
+  private record Bits(int word, int shift, int count) {
+    long read(long value) {
+      return (value >>> shift) & (-1L >>> (Long.SIZE - count));
     }
-    width = (nextFlag + Long.SIZE - 1) / Long.SIZE;
+  }
+
+  /**
+   * A value of 64 bits has a flag for NULL. A narrower one is stored as its distance from {@code
+   * origin}, which no value reaches, and so 0 is NULL or, with a dictionary, a value it lacks.
+   */
+  private record Column(
+      Type type,
+      Bits value,
+      @Nullable Bits nullFlag,
+      long origin,
+      @Nullable ValueKeyTable dictionary) {}
+
+  CompositeKeyTable(List<Type> types) {
+    int[] used = new int[2 * types.size()];
+    columns = new Column[types.size()];
+    for (int i = 0; i < columns.length; i++) {
+      Type type = types.get(i);
+      int bits = bitsOf(type);
+      boolean isNumber = type.layout() == Kind.Layout.LONG || type.isFloating();
+      columns[i] =
+          new Column(
+              type,
+              allocate(used, bits),
+              bits == Long.SIZE ? allocate(used, 1) : null,
+              type.kind() == Kind.INT ? Integer.MIN_VALUE - 1L : -1,
+              isNumber ? null : new ValueKeyTable(type));
+    }
+    width = (int) Arrays.stream(used).filter(bits -> bits > 0).count();
     packed = width == 1 ? new LongKeyTable(Type.BIGINT) : new WordKeyTable(width);
   }
 
-  private static boolean isWide(Type type) {
-    return type.isFloating()
-        || (type.layout() == Kind.Layout.LONG
-            && type.kind() != Kind.VERTEX
-            && type.kind() != Kind.BOOLEAN);
+  private static int bitsOf(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> 2;
+      case INT -> Integer.SIZE + 1;
+      case VERTEX -> Integer.SIZE;
+      default -> type.layout() == Kind.Layout.LONG || type.isFloating() ? Long.SIZE : NUMBER_BITS;
+    };
+  }
+
+  private static Bits allocate(int[] used, int count) {
+    int word = 0;
+    while (used[word] + count > Long.SIZE) {
+      word++;
+    }
+    used[word] += count;
+    return new Bits(word, used[word] - count, count);
   }
 
   @Override
@@ -79,27 +92,21 @@ final class CompositeKeyTable extends KeyTable {
 
   private Vector[] pack(Vector[] keys, int count, int[] scratch, boolean adding) {
     long[][] words = new long[width][];
-    for (int column = 0; column < keys.length; column++) {
-      Vector key = keys[column];
-      ValueKeyTable dictionary = dictionaries[column];
-      if (nullBit[column] >= 0) {
-        packWide(column, key, count, words);
+    for (int i = 0; i < columns.length; i++) {
+      Column column = columns[i];
+      if (column.dictionary == null) {
+        packNumbers(column, keys[i], count, words);
         continue;
       }
-      if (dictionary == null) {
-        long[] values = ((LongVector) key).values();
-        for (int row = 0; row < count; row++) {
-          scratch[row] = key.isNull(row) ? ABSENT : (int) values[row];
-        }
-      } else if (adding) {
-        dictionary.add(new Vector[] {key}, count, scratch);
+      if (adding) {
+        column.dictionary.add(new Vector[] {keys[i]}, count, scratch);
       } else {
-        dictionary.find(new Vector[] {key}, count, scratch);
+        column.dictionary.find(new Vector[] {keys[i]}, count, scratch);
       }
-      int bit = valueBit[column];
-      long[] word = word(words, bit / Long.SIZE, count);
+      long[] word = word(words, column.value.word, count);
+      int shift = column.value.shift;
       for (int row = 0; row < count; row++) {
-        word[row] |= (scratch[row] & HALF) << bit;
+        word[row] |= (scratch[row] + 1L) << shift;
       }
     }
     Vector[] vectors = new Vector[width];
@@ -109,18 +116,25 @@ final class CompositeKeyTable extends KeyTable {
     return vectors;
   }
 
-  private void packWide(int column, Vector key, int count, long[][] words) {
+  private static void packNumbers(Column column, Vector key, int count, long[][] words) {
     long[] codes = DoubleOrder.codes(key);
     boolean[] nulls = key.nulls();
-    if (nulls == null) {
-      words[valueBit[column] / Long.SIZE] = codes;
+    Bits flag = column.nullFlag;
+    if (flag != null && nulls == null) {
+      words[column.value.word] = codes;
       return;
     }
-    long[] word = word(words, valueBit[column] / Long.SIZE, count);
-    long[] flags = word(words, nullBit[column] / Long.SIZE, count);
+    long[] word = word(words, column.value.word, count);
+    long origin = flag == null ? column.origin : 0;
+    int shift = column.value.shift;
     for (int row = 0; row < count; row++) {
-      word[row] = nulls[row] ? 0 : codes[row];
-      flags[row] |= nulls[row] ? 1L << nullBit[column] : 0;
+      word[row] |= nulls != null && nulls[row] ? 0 : (codes[row] - origin) << shift;
+    }
+    if (flag != null && nulls != null) {
+      long[] flags = word(words, flag.word, count);
+      for (int row = 0; row < count; row++) {
+        flags[row] |= nulls[row] ? 1L << flag.shift : 0;
+      }
     }
   }
 
@@ -134,54 +148,43 @@ final class CompositeKeyTable extends KeyTable {
   @Override
   public Vector[] keys(int from, int count) {
     Vector[] words = packed.keys(from, count);
-    Vector[] keys = new Vector[types.size()];
-    for (int column = 0; column < keys.length; column++) {
-      long[] word = ((LongVector) words[valueBit[column] / Long.SIZE]).values();
-      keys[column] =
-          nullBit[column] < 0
-              ? unpackHalf(column, word)
-              : DoubleOrder.vector(types.get(column), word, unpackNulls(nullBit[column], words));
+    Vector[] keys = new Vector[columns.length];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = unpack(columns[i], words, count);
     }
     return keys;
   }
 
-  private static boolean @Nullable [] unpackNulls(int bit, Vector[] words) {
-    long[] flags = ((LongVector) words[bit / Long.SIZE]).values();
+  private static Vector unpack(Column column, Vector[] words, int count) {
+    long[] word = ((LongVector) words[column.value.word]).values();
+    if (column.dictionary != null) {
+      int[] numbers = new int[count];
+      Arrays.setAll(numbers, row -> (int) column.value.read(word[row]) - 1);
+      return column.dictionary.keys(numbers);
+    }
+    Bits flag = column.nullFlag;
+    long[] flags = flag == null ? word : ((LongVector) words[flag.word]).values();
+    long origin = flag == null ? column.origin : 0;
+    long[] codes = new long[count];
     boolean[] nulls = null;
-    for (int row = 0; row < flags.length; row++) {
-      if ((flags[row] >>> bit & 1) != 0) {
-        nulls = nulls == null ? new boolean[flags.length] : nulls;
+    for (int row = 0; row < count; row++) {
+      long stored = column.value.read(word[row]);
+      if (flag == null ? stored == 0 : flag.read(flags[row]) == 1) {
+        nulls = nulls == null ? new boolean[count] : nulls;
         nulls[row] = true;
-      }
-    }
-    return nulls;
-  }
-
-  private Vector unpackHalf(int column, long[] word) {
-    int[] halves = new int[word.length];
-    for (int row = 0; row < word.length; row++) {
-      halves[row] = (int) (word[row] >>> valueBit[column]);
-    }
-    ValueKeyTable dictionary = dictionaries[column];
-    if (dictionary != null) {
-      return dictionary.keys(halves);
-    }
-    VectorBuilder values = new VectorBuilder(types.get(column), halves.length);
-    for (int half : halves) {
-      if (half == ABSENT) {
-        values.addNull();
       } else {
-        values.addLong(half);
+        codes[row] = stored + origin;
       }
     }
-    return values.build();
+    return DoubleOrder.vector(column.type, codes, nulls);
   }
 
   @Override
   long variableLength() {
     long longest = (long) size() * width;
-    for (ValueKeyTable dictionary : dictionaries) {
-      longest = Math.max(longest, dictionary == null ? 0 : dictionary.variableLength());
+    for (Column column : columns) {
+      longest =
+          Math.max(longest, column.dictionary == null ? 0 : column.dictionary.variableLength());
     }
     return longest;
   }
@@ -189,8 +192,8 @@ final class CompositeKeyTable extends KeyTable {
   @Override
   public long estimatedBytes() {
     long total = packed.estimatedBytes();
-    for (ValueKeyTable dictionary : dictionaries) {
-      total += dictionary == null ? 0 : dictionary.estimatedBytes();
+    for (Column column : columns) {
+      total += column.dictionary == null ? 0 : column.dictionary.estimatedBytes();
     }
     return total;
   }

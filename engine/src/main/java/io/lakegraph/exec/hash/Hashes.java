@@ -78,6 +78,26 @@ public final class Hashes {
     return (hash + (long) LONGS.get(bytes, last)) | Long.MIN_VALUE;
   }
 
+  /** Compares values of eight bytes or more a word at a time, which beats a call for short ones. */
+  static boolean areEqual(BytesVector left, int leftRow, BytesVector right, int rightRow) {
+    int length = left.lengths()[leftRow];
+    if (length != right.lengths()[rightRow]) {
+      return false;
+    }
+    int leftStart = left.starts()[leftRow];
+    int rightStart = right.starts()[rightRow];
+    int last = length - Long.BYTES;
+    long difference = word(left, leftStart + last) ^ word(right, rightStart + last);
+    for (int offset = 0; offset < last; offset += Long.BYTES) {
+      difference |= word(left, leftStart + offset) ^ word(right, rightStart + offset);
+    }
+    return difference == 0;
+  }
+
+  private static long word(BytesVector text, int position) {
+    return (long) LONGS.get(text.bytes(), position);
+  }
+
   /** Fewer than eight bytes as a number, the first of them lowest. */
   public static long littleEndian(byte[] bytes, int start, int length) {
     if (start <= bytes.length - Long.BYTES) {

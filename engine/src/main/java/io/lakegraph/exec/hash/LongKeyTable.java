@@ -34,6 +34,9 @@ final class LongKeyTable extends KeyTable {
 
   private int shift;
 
+  /** How many of the first keys count up by one. If all do, subtraction finds a key's number. */
+  private int consecutive;
+
   LongKeyTable(Type type) {
     this.type = type;
   }
@@ -57,6 +60,11 @@ final class LongKeyTable extends KeyTable {
       addDirect(values, nulls, count, numbers);
     } else {
       addHashed(values, nulls, count, numbers);
+    }
+    while (consecutive < size
+        && consecutive != nullNumber
+        && keys[consecutive] == keys[0] + consecutive) {
+      consecutive++;
     }
   }
 
@@ -102,7 +110,12 @@ final class LongKeyTable extends KeyTable {
   @Override
   public void find(Vector[] columns, int count, int[] numbers) {
     long[] values = DoubleOrder.codes(columns[0]);
-    if (isDirect()) {
+    if (size > 0 && consecutive == size) {
+      for (int row = 0; row < count; row++) {
+        long number = values[row] - keys[0];
+        numbers[row] = number >= 0 && number < size ? (int) number : ABSENT;
+      }
+    } else if (isDirect()) {
       for (int row = 0; row < count; row++) {
         long cell = values[row] - base;
         numbers[row] = cell >= 0 && cell < cells.length ? cells[(int) cell] - 1 : ABSENT;

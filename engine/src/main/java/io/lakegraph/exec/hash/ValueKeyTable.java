@@ -7,15 +7,23 @@ import io.lakegraph.data.Type;
 import io.lakegraph.data.ValueOrder;
 import io.lakegraph.data.Vector;
 import io.lakegraph.data.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Keys of one column of text, binary or boxed values. Short text is compared as one long. */
 final class ValueKeyTable extends KeyTable {
+  private static final int MOST_ENTRIES_PER_ROW = 64;
+
   private final VectorBuilder values;
   private Vector stored;
   private long valueBytes;
   private int nullNumber = ABSENT;
   private long[] slots = new long[2 * slotsFor(0)];
   private int shift = shiftFor(slotsFor(0));
+
+  /** The dictionary of the latest coded batch, and the numbers plus one of the entries seen. */
+  private @Nullable BytesVector dictionary;
+
+  private int[] entryNumbers = {};
 
   ValueKeyTable(Type type) {
     values = new VectorBuilder(type, 0);
@@ -29,12 +37,51 @@ final class ValueKeyTable extends KeyTable {
 
   @Override
   public void add(Vector[] columns, int count, int[] numbers) {
+    BytesVector.Coding coding = columns[0] instanceof BytesVector text ? text.coding() : null;
+    if (coding != null && coding.dictionary().size() <= MOST_ENTRIES_PER_ROW * (long) count) {
+      addCoded(columns[0], coding, count, numbers);
+    } else {
+      addHashed(columns[0], count, numbers);
+    }
+  }
+
+  /** Hashes only the rows whose dictionary entries have not come before. */
+  private void addCoded(Vector column, BytesVector.Coding coding, int count, int[] numbers) {
+    if (!coding.dictionary().equals(dictionary)) {
+      dictionary = coding.dictionary();
+      entryNumbers = new int[dictionary.size()];
+    }
+    int[] codes = coding.codes();
+    int signs = 0;
+    for (int row = 0; row < count; row++) {
+      numbers[row] = column.isNull(row) ? nullNumber : entryNumbers[codes[row]] - 1;
+      signs |= numbers[row];
+    }
+    if (signs >= 0) {
+      return;
+    }
+    int[] rows = new int[count];
+    int unknown = 0;
+    for (int row = 0; row < count; row++) {
+      rows[unknown] = row;
+      unknown += numbers[row] >>> 31;
+    }
+    int[] found = new int[unknown];
+    addHashed(column.gather(rows, unknown), unknown, found);
+    for (int i = 0; i < unknown; i++) {
+      numbers[rows[i]] = found[i];
+      if (!column.isNull(rows[i])) {
+        entryNumbers[codes[rows[i]]] = found[i] + 1;
+      }
+    }
+  }
+
+  private void addHashed(Vector column, int count, int[] numbers) {
     if (4L * (size() + count) > slots.length) {
       int slotCount = slotsFor(size() + count);
       shift = shiftFor(slotCount);
       slots = Slots.grown(slots, slotCount, shift);
     }
-    Vector column = columns[0];
     long[] codes = Hashes.codes(column);
     Slots.locate(slots, shift, codes, count, numbers);
     for (int row = 0; row < count; row++) {
@@ -91,7 +138,7 @@ final class ValueKeyTable extends KeyTable {
       stored = values.build();
     }
     if (column instanceof BytesVector text) {
-      return text.compare(row, (BytesVector) stored, number) == 0;
+      return Hashes.areEqual(text, row, (BytesVector) stored, number);
     }
     return ValueOrder.compare(requireNonNull(column.get(row)), requireNonNull(stored.get(number)))
         == 0;

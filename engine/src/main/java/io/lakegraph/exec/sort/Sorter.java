@@ -74,7 +74,7 @@ public final class Sorter {
           wave.length,
           (index, worker) -> {
             int from = first + index * batchRows;
-            wave[index] = sorted.rows(from, Math.min(batchRows, size - from));
+            wave[index] = Batches.compact(sorted.rows(from, Math.min(batchRows, size - from)));
           });
       for (Batch batch : wave) {
         job.checkCancelled();
