@@ -13,6 +13,7 @@ import java.util.List;
 /** The moves that go on from a bound vertex along the pattern's single edges. */
 final class EdgeMoves {
   private static final int LONGEST_CHAIN = 3;
+  private static final int MOST_EDGES_AT_MIDDLE = 4;
 
   /** The IN side of an edge label may have to be built, so it loses a tie. */
   private static final double BACKWARD_PENALTY = 1.02;
@@ -75,10 +76,15 @@ final class EdgeMoves {
       List<Edge> longer = Plans.concat(edges, List.of(edge));
       if (problem.isBound(order, next)) {
         found.add(close(order, from, longer, middles, next));
-      } else if (longer.size() < LONGEST_CHAIN) {
+      } else if (longer.size() < LONGEST_CHAIN && isSparse(tip) && isSparse(next)) {
         addChains(order, from, longer, Plans.concat(middles, List.of(next)), found);
       }
     }
+  }
+
+  /** A dense pattern has too many long chains to cost, and closes sooner by short ones. */
+  private boolean isSparse(Symbol vertex) {
+    return problem.query.edgesAt(vertex).size() <= MOST_EDGES_AT_MIDDLE;
   }
 
   private Order close(

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FactorisedAggregate {
   private static final Set<String> BLIND_TO_DUPLICATES =
-      Set.of("min", "max", "bool_and", "bool_or", "every", "any_value", "bit_and", "bit_or");
+      Set.of("min", "max", "bool_and", "bool_or", "any_value");
 
   private final Aggregate aggregate;
   private final Match match;

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the operators for a {@link Match} from the statistics of its graph. */
 public final class MatchPlanner {
+  /** A count over a repetition with at most so many lengths adds up those of each length. */
+  private static final int MOST_VARIANTS_ADDED = 9;
+
   private MatchPlanner() {}
 
   /** About how many rows the match gives. */
@@ -67,7 +70,8 @@ public final class MatchPlanner {
   }
 
   private static @Nullable Expr counting(Match match, Demand demand, double inputRows) {
-    Problem problem = new Problem(match, List.of(), demand);
+    Problem problem =
+        new Problem(Unrolling.variants(match, List.of(), 1).get(0), List.of(), demand);
     Order order = new OrderSearch(problem).best(inputRows);
     boolean exists = demand == Demand.EXISTENCE;
     Set<Symbol> unchecked = new LinkedHashSet<>(match.input().outputs());
@@ -96,8 +100,15 @@ public final class MatchPlanner {
 
   static PlanBuilder.Weighted plan(
       Match match, Collection<Symbol> needed, Demand demand, double inputRows) {
-    Problem problem = new Problem(match, needed, demand);
-    Order order = new OrderSearch(problem).best(inputRows);
-    return new PlanBuilder(problem, match.input(), order).build(needed);
+    // Where any match is enough, a path search visits each vertex once and cannot be beaten.
+    boolean adds = demand == Demand.COUNTS && PlanBuilder.isOneEmptyRow(match.input());
+    int most = demand == Demand.EXISTENCE ? 0 : adds ? MOST_VARIANTS_ADDED : 1;
+    List<PlanBuilder.Weighted> parts = new ArrayList<>();
+    for (Match variant : Unrolling.variants(match, needed, most)) {
+      Problem problem = new Problem(variant, needed, demand);
+      Order order = new OrderSearch(problem).best(inputRows);
+      parts.add(new PlanBuilder(problem, match.input(), order).build(needed));
+    }
+    return parts.size() == 1 ? parts.get(0) : PlanBuilder.union(parts, needed);
   }
 }

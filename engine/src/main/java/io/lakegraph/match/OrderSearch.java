@@ -21,8 +21,10 @@ import java.util.Set;
  * promising orders of each size.
  */
 final class OrderSearch {
+  /** Having costed so many moves, the search extends one order of each size and no more. */
+  private static final int MOST_MOVES_COSTED = 20_000;
+
   private static final int MOST_ORDERS_EXTENDED = 4000;
-  private static final int FEWEST_OF_EACH_SIZE = 4;
 
   private final Problem problem;
   private final QueryGraph query;
@@ -60,17 +62,20 @@ final class OrderSearch {
     PriorityQueue<Order> open = new PriorityQueue<>(OrderSearch::compare);
     Set<List<BitSet>> settled = new HashSet<>();
     int[] extended = new int[query.size() + 1];
-    int width = Math.max(FEWEST_OF_EACH_SIZE, MOST_ORDERS_EXTENDED / extended.length);
+    int costed = 0;
     open.add(edgeMoves.withClosedEdges(start));
     while (true) {
       Order order = open.remove();
       if (Candidate.contains(order.bound(), goal)) {
         return order;
       }
+      int width = costed > MOST_MOVES_COSTED ? 1 : 1 + MOST_ORDERS_EXTENDED / extended.length;
       if (settled.add(List.of(order.bound(), order.counted()))
           && extended[order.bound().cardinality()]++ < width) {
         for (Order next : successors(order, goal, hasInput)) {
-          open.add(edgeMoves.withClosedEdges(next));
+          Order closed = edgeMoves.withClosedEdges(next);
+          costed += 1 + closed.bound().cardinality() - next.bound().cardinality();
+          open.add(closed);
         }
       }
     }

@@ -22,6 +22,8 @@ import io.lakegraph.plan.Join;
 import io.lakegraph.plan.Limit;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Plans;
+import io.lakegraph.plan.Project;
+import io.lakegraph.plan.UnionAll;
 import io.lakegraph.plan.Values;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,6 +67,20 @@ final class PlanBuilder {
 
   static boolean isOneEmptyRow(PlanNode node) {
     return node instanceof Values values && values.outputs().isEmpty() && values.rows().size() == 1;
+  }
+
+  /** The rows of all the parts, each of which has the needed symbols. */
+  static Weighted union(List<Weighted> parts, Collection<Symbol> needed) {
+    List<PlanNode> inputs = new ArrayList<>();
+    for (Weighted part : parts) {
+      List<Expr> columns = new ArrayList<>(needed);
+      columns.add(part.weight == null ? Literal.of(1) : part.weight);
+      List<Symbol> outputs = Plans.concat(List.copyOf(needed), List.of(newWeight()));
+      inputs.add(new Project(part.node, outputs, columns));
+    }
+    Symbol weight = newWeight();
+    return new Weighted(
+        new UnionAll(inputs, Plans.concat(List.copyOf(needed), List.of(weight))), weight);
   }
 
   /** The matches, with those of the needed symbols that the order has and perhaps others. */

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -24,7 +25,21 @@ class PatternsAgainstJoinsTest {
   private static final int VERTICES = 150;
   private static final int EDGES = 420;
 
-  /** Vertices are letters, and a sign between two is an edge: out, in or either. */
+  /** What a sign other than an edge's stands for, in a pattern and as pairs of ends. */
+  private static final Map<Character, List<String>> REPETITIONS =
+      Map.of(
+          '2', List.of("-[:p]->{2}", "SELECT s, t FROM two"),
+          '*',
+              List.of(
+                  "-[:p]->{0,2}",
+                  "SELECT id s, id t FROM v UNION ALL SELECT s, t FROM one UNION ALL SELECT s, t FROM two"),
+          '/',
+              List.of(
+                  "-[r:p WHERE r.weight > PREVIOUS(r).weight AND r.weight > a.size]->{1,2}",
+                  "SELECT s, t FROM one WHERE weight > a.size UNION ALL SELECT s, t FROM two WHERE late > early AND early > a.size"),
+          '~', List.of("-[:p]->{1,2}", "SELECT s, t FROM one UNION SELECT s, t FROM two"));
+
+  /** Vertices are letters. A sign between two is an edge (out, in or either) or a repetition. */
   private static final List<String> SHAPES =
       List.of(
           "a>b",
@@ -41,7 +56,14 @@ class PatternsAgainstJoinsTest {
           "a>b>c>a,c>d>e",
           "a>b>c>d>e>a",
           "a>b>c>d,a>c,a>d,b>d",
-          "a>b,c>c");
+          "a>b,c>c",
+          "a>b2a",
+          "a>b*c",
+          "a>c*b<d",
+          "a>c/b",
+          "a>b/a",
+          "a>c,b~c",
+          "a>b,b~a");
 
   /** Both engines read these alike. The first edge is x. */
   private static final List<String> CONDITIONS =
@@ -71,7 +93,7 @@ class PatternsAgainstJoinsTest {
 
   @Test
   void patternsHaveTheRowsOfTheirJoins() throws SQLException {
-    Random random = new Random(1);
+    Random random = new Random(Long.getLong("seed", 1));
     try (Session session = Session.open(warehouse);
         Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement oracle = duck.createStatement()) {
@@ -116,7 +138,13 @@ class PatternsAgainstJoinsTest {
       session.query("INSERT INTO g." + label + " VALUES " + edges);
       oracle.execute("CREATE TABLE " + label + " AS FROM (VALUES " + edges + ") t(s, t, weight)");
     }
-    oracle.execute("CREATE TABLE pq AS FROM p UNION ALL FROM q");
+    oracle.execute(
+        """
+        CREATE TABLE pq AS FROM p UNION ALL FROM q;
+        CREATE TABLE one AS FROM p WHERE s IN (SELECT id FROM v) AND t IN (SELECT id FROM v);
+        CREATE TABLE two AS
+          SELECT e.s, f.t, e.weight AS early, f.weight AS late FROM one e JOIN one f ON e.t = f.s;
+        """);
   }
 
   private static int popular(Random random) {
@@ -131,10 +159,14 @@ class PatternsAgainstJoinsTest {
     for (int i = 0; i < shape.length(); i++) {
       char sign = shape.charAt(i);
       if (Character.isLetter(sign)) {
-        pattern.append("(" + sign + ")");
+        pattern.append(shape.startsWith("~", i + 1) ? "ANY SHORTEST (" : "(").append(sign + ")");
         tables.add("v " + sign);
       } else if (sign == ',') {
         pattern.append(", ");
+      } else if (REPETITIONS.containsKey(sign)) {
+        pattern.append(REPETITIONS.get(sign).get(0));
+        tables.add("(" + REPETITIONS.get(sign).get(1) + ") r");
+        joins.add("r.s = " + shape.charAt(i - 1) + ".id AND r.t = " + shape.charAt(i + 1) + ".id");
       } else {
         String name = joins.isEmpty() ? "x" : "x" + i;
         String table = random.nextInt(4) == 0 ? "pq" : "p";

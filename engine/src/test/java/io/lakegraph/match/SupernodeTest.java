@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lakegraph.session.Session;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -91,6 +92,12 @@ class SupernodeTest {
   }
 
   @Test
+  void aShortRepetitionIsCountedLikeItsEdges() {
+    assertThat(rows("MATCH (:band {id: 1})-{1,3}() RETURN count(*)"))
+        .containsExactly(List.of(FANS + (FANS + 3) + (FANS * FANS + 9)));
+  }
+
+  @Test
   void aCountPastBigintIsAnError() {
     assertThatThrownBy(
             () -> rows("MATCH (b)<-(), (b)<-(), (b)<-(), (b)<-(), (b)<-() RETURN count(*)"))
@@ -101,5 +108,16 @@ class SupernodeTest {
   void aLongPatternIsPlanned() {
     String pattern = "(:band {id: 2})" + "<-(:fan {id: 1})->(:band {id: 2})".repeat(40);
     assertThat(rows("MATCH " + pattern + " RETURN count(*)")).containsExactly(List.of(1L));
+  }
+
+  @Test
+  void aDensePatternIsPlanned() {
+    StringJoiner clique = new StringJoiner(", ", "MATCH ", " WHERE v0.id = 9 RETURN count(*)");
+    for (int i = 0; i < 12; i++) {
+      for (int j = 0; j < i; j++) {
+        clique.add("(v" + i + ")-(v" + j + ")");
+      }
+    }
+    assertThat(rows(clique.toString())).containsExactly(List.of(0L));
   }
 }

@@ -135,9 +135,8 @@ final class Expansion {
         longest = Math.max(longest, degree);
       }
       long threshold = node.spread() ? 1 : SUPERNODE_DEGREE;
-      return longest >= threshold && job.threads() > 1
-          ? expandShortLists(batch, edges, threshold)
-          : expand(batch, 0, 0, edges);
+      boolean shares = longest >= threshold && job.threads() > 1;
+      return shares ? expandShortLists(batch, edges, threshold) : expand(batch, 0, 0, edges);
     }
 
     private boolean expandShortLists(Batch batch, long edges, long threshold) {
