@@ -51,6 +51,9 @@ class WindowTest {
       calls.add(Oracle.call("first_value", table.column(2)));
       calls.add(Oracle.call("last_value", table.column(1)));
       calls.add(Oracle.call("nth_value", table.column(0), number));
+      if (seed % 5 == 0) {
+        calls.removeIf(call -> !call.function().matches("row_number|rank|dense_rank"));
+      }
       Window window =
           new Window(
               table,

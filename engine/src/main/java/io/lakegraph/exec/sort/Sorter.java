@@ -42,9 +42,13 @@ public final class Sorter {
     return buffer;
   }
 
+  public boolean hasSpilled() {
+    return !runs.isEmpty();
+  }
+
   /** Gives out the rows in order, on this thread, once all are in. */
   public boolean drain(BatchConsumer out) {
-    if (!runs.isEmpty()) {
+    if (hasSpilled()) {
       job.parallel(buffers.size(), (index, worker) -> buffers.get(index).spill());
       return runs.merge(out);
     }

@@ -20,8 +20,8 @@ import java.util.function.Function;
 
 /**
  * Runs a {@link Window}: sorts by partition and order, cuts the sorted rows into chunks of whole
- * partitions, and computes a chunk on each thread. Only the sort spills, so each partition must fit
- * in the heap.
+ * partitions, and computes a chunk on each thread. Each partition must fit in the heap, unless the
+ * calls are all of those that a {@link Ranker} computes.
  */
 public final class WindowFlow implements Flow {
   private static final int BATCHES_PER_CHUNK = 16;
@@ -49,9 +49,18 @@ public final class WindowFlow implements Flow {
     try (Workspace workspace = new Workspace(job)) {
       Sorter sorter = new Sorter(workspace, Plans.concat(partition, order));
       input.run(sorter::input);
-      Chunker chunker = new Chunker(out, workspace.guaranteedBytesPerThread() / 4);
-      if (sorter.drain(chunker)) {
-        chunker.finish();
+      if (Ranker.computesAll(node.calls()) && (partition.isEmpty() || sorter.hasSpilled())) {
+        out.run(
+            job.morsels(
+                "ranking",
+                1,
+                (morsel, worker, consumer) ->
+                    sorter.drain(new Ranker(node.calls(), partition, order, consumer))));
+      } else {
+        Chunker chunker = new Chunker(out, workspace.guaranteedBytesPerThread() / 4);
+        if (sorter.drain(chunker)) {
+          chunker.finish();
+        }
       }
     }
     out.finish();
