@@ -25,6 +25,7 @@ public final class Main {
 
         --warehouse DIR    where graphs and definitions are kept (default: ./warehouse)
         --set KEY=VALUE    a setting, and the value of ${KEY} in scripts; may be repeated
+        --jar FILE         a jar with functions or connectors; may be repeated
         --format FORMAT    how queries are printed: table (default), csv or jsonl
         --timing           print each statement's seconds to standard error
         -h, --help         print this help

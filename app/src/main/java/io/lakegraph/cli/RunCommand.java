@@ -24,7 +24,8 @@ final class RunCommand {
   }
 
   void run(List<Script> scripts) {
-    try (Session session = Session.open(options.warehouse());
+    options.jars().forEach(Session::addJar);
+try (Session session = Session.open(options.warehouse());
         ProgressBar bar = new ProgressBar(terminal, session::progress)) {
       interruption.cancels(session);
       options.settings().forEach(session::set);

@@ -14,17 +14,17 @@ import java.util.Map;
  */
 record RunOptions(
     Path warehouse,
-    Map<String, String> settings,
-    String format,
+    Map<String, String> settings, List<Path> jars, String format,
     boolean timing,
     List<String> files) {
   private static final List<String> FORMATS = List.of("table", "csv", "jsonl");
-  private static final List<String> NAMES = List.of("--warehouse", "--set", "--format", "--timing");
+  private static final List<String> NAMES = List.of("--warehouse", "--set", "--jar", "--format", "--timing");
 
   static RunOptions parse(List<String> arguments) throws WrongCall {
     Path warehouse = Path.of("warehouse");
     Map<String, String> settings = new LinkedHashMap<>();
-    String format = "table";
+    List<Path> jars = new ArrayList<>();
+String format = "table";
     boolean timing = false;
     List<String> files = new ArrayList<>();
     Iterator<String> rest = arguments.iterator();
@@ -42,7 +42,8 @@ record RunOptions(
           case "--warehouse" -> warehouse = Path.of(value(name, argument, rest));
           case "--format" -> format = checkedFormat(value(name, argument, rest));
           case "--set" -> addSetting(value(name, argument, rest), settings);
-          case "--timing" -> throw new WrongCall("--timing takes no value", null);
+          case "--jar" -> jars.add(Path.of(value(name, argument, rest)));
+case "--timing" -> throw new WrongCall("--timing takes no value", null);
           case "--master" ->
               throw new WrongCall(
                   "running on a cluster is not supported",
@@ -55,7 +56,7 @@ record RunOptions(
     if (files.isEmpty()) {
       throw new WrongCall("no script was given", "Name a file, or - for standard input.");
     }
-    return new RunOptions(warehouse, settings, format, timing, files);
+    return new RunOptions(warehouse, settings, jars, format, timing, files);
   }
 
   /** Either {@code --name=value} or {@code --name value}. */

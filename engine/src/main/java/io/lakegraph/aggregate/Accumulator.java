@@ -1,5 +1,7 @@
 package io.lakegraph.aggregate;
 
+import io.lakegraph.udf.UserCalls;
+
 import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.RowSelection;
@@ -38,14 +40,15 @@ public abstract class Accumulator {
     return switch (call.function()) {
       case "percentile", "percentile_cont", "string_agg" -> arguments.subList(0, 1);
       case "min_by", "max_by" -> List.of(arguments.get(1), arguments.get(0));
-      default -> arguments;
+      case UserCalls.AGGREGATE -> arguments.subList(0, arguments.size() - 1);
+default -> arguments;
     };
   }
 
   /** Whether the order of the rows can change the result by more than rounding. */
   public static boolean dependsOnOrder(AggregateCall call) {
     return switch (call.function()) {
-      case "array_agg", "collect_list", "string_agg", "any_value", "min_by", "max_by" -> true;
+      case "array_agg", "collect_list", "string_agg", "any_value", "min_by", "max_by", UserCalls.AGGREGATE -> true;
       default -> false;
     };
   }

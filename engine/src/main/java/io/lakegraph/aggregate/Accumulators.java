@@ -1,5 +1,7 @@
 package io.lakegraph.aggregate;
 
+import io.lakegraph.udf.UserCalls;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.data.Type;
@@ -32,7 +34,8 @@ final class Accumulators {
       case "stddev_samp" -> new Variance(true, true);
       case "stddev_pop" -> new Variance(false, true);
       case "median", "percentile", "percentile_cont" -> new Percentile(Quantile.of(call));
-      case "array_agg" -> new ArrayCollector(type, true);
+      case UserCalls.AGGREGATE -> new UserAccumulator(call);
+case "array_agg" -> new ArrayCollector(type, true);
       case "collect_list" -> new ArrayCollector(type, false);
       case "string_agg" ->
           new TextJoiner((String) requireNonNull(Evaluator.constant(arguments.get(1))));

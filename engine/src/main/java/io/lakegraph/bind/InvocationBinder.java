@@ -1,5 +1,9 @@
 package io.lakegraph.bind;
 
+import io.lakegraph.udf.AggregateUdf;
+import io.lakegraph.udf.UserCalls;
+import io.lakegraph.udf.UserClass;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.aggregate.Aggregates;
@@ -33,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a call's name stands for: an aggregate, a graph function, the clock or a function. */
 public final class InvocationBinder {
-  private static final String GEAFLOW_PACKAGE = "org.apache.geaflow.dsl.udf.";
+  
   private static final Map<String, String> GEAFLOW_ALGORITHMS =
       Map.of(
           "singlesourceshortestpath",
@@ -75,38 +79,40 @@ public final class InvocationBinder {
         .flatMap(Collection::stream)
         .filter(
             name ->
-                className.startsWith(GEAFLOW_PACKAGE)
-                    && name.replace("_", "").equalsIgnoreCase(wanted))
+                name.replace("_", "").equalsIgnoreCase(wanted))
         .findFirst()
         .orElseThrow(
             () ->
                 new LakegraphException(
                     ErrorCode.UNSUPPORTED,
                     "the class '" + className + "' is not one of GeaFlow's built-in functions",
-                    "CREATE FUNCTION can name the classes under " + GEAFLOW_PACKAGE));
+                    "A class of your own goes in another package than " + Definition.NamedFunction.GEAFLOW_PACKAGE));
   }
 
   /** The name as the built-in registries know it. */
   static String resolvedName(Context context, Name name) {
-    Definition definition =
-        context
-            .environment()
-            .catalog()
-            .find(Definition.Section.FUNCTION, context.namespace().key(List.of(name)));
-    return definition instanceof Definition.NamedFunction function
-        ? builtInFor(function.className())
-        : name.key();
+    Definition.NamedFunction function = definition(context, name);
+    return function == null || function.load() != null ? name.key() : builtInFor(function.className());
+  }
+
+  /** The user's class that CREATE FUNCTION gave this name, if it did. */
+  static @Nullable UserClass userClass(Context context, Name name) {
+    Definition.NamedFunction function = definition(context, name);
+    return function == null ? null : function.load();
+  }
+
+  private static Definition.@Nullable NamedFunction definition(Context context, Name name) {
+    return (Definition.NamedFunction) context.environment().catalog().find(Definition.Section.FUNCTION, context.namespace().key(List.of(name)));
   }
 
   static Expr bind(ExpressionBinder binder, Invocation call, @Nullable Summaries summaries) {
-    String name = resolvedName(binder.context(), call.function());
-    if (call.over() != null
-        || Aggregates.isAggregate(name)
-        || Aggregates.isWindowOnly(name)
-        || name.equals("grouping")) {
+    UserClass user = userClass(binder.context(), call.function());
+String name = user == null ? resolvedName(binder.context(), call.function()) : UserCalls.AGGREGATE;
+boolean isAggregate = user == null ? Aggregates.isAggregate(name) : user.is(AggregateUdf.class);
+if (call.over() != null || isAggregate || Aggregates.isWindowOnly(name) || name.equals("grouping")) {
       Outer outer = binder.context().outer();
       Expr outers =
-          outer != null && call.over() == null && Aggregates.isAggregate(name)
+          outer != null && call.over() == null && isAggregate
               ? outer.claim(binder.context(), binder.scope().columns(), call)
               : null;
       if (outers != null) {
@@ -124,7 +130,8 @@ public final class InvocationBinder {
           call.at(),
           call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
     }
-    if (name.equals("if") && call.arguments().size() == 3) {
+    if (user != null) { return UserCalls.call(user, binder.bindAll(call.arguments())); }
+if (name.equals("if") && call.arguments().size() == 3) {
       return binder.bind(new Expression.Choice(call.arguments(), call.at()));
     }
     Expr special =

@@ -1,5 +1,9 @@
 package io.lakegraph.bind;
 
+import io.lakegraph.udf.AggregateUdf;
+import io.lakegraph.udf.UserCalls;
+import io.lakegraph.udf.UserClass;
+
 import io.lakegraph.aggregate.Aggregates;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Constants;
@@ -74,7 +78,11 @@ final class Summaries {
                   : share);
       order = List.of();
     }
-    Aggregates.Signature signature = Aggregates.resolve(name, arguments);
+    UserClass user = InvocationBinder.userClass(binder.context(), call.function());
+if (user != null && !user.is(AggregateUdf.class)) {
+  throw Errors.invalid(call.at(), call.function() + " is no aggregate, so it takes no OVER");
+}
+Aggregates.Signature signature = user == null ? Aggregates.resolve(name, arguments) : new Aggregates.Signature(name, UserCalls.aggregateArguments(user, arguments), UserCalls.aggregateType(user));
     Expression filter = call.filter();
     return new AggregateCall(
         new Symbol(name, signature.type()),

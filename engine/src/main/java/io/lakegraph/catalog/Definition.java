@@ -1,5 +1,10 @@
 package io.lakegraph.catalog;
 
+import io.lakegraph.udf.Jars;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.lakegraph.udf.UserClass;
+
 import io.lakegraph.connector.Options;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.data.Field;
@@ -9,6 +14,7 @@ import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Parser;
 import io.lakegraph.sql.SqlText;
 import io.lakegraph.sql.Statement;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -118,7 +124,25 @@ public sealed interface Definition {
   }
 
   /** A function that a Java class stands for. */
-  record NamedFunction(String name, String className) implements Definition {
+  record NamedFunction(String name, String className, @Nullable Path jar) implements Definition {
+    public static final String GEAFLOW_PACKAGE = "org.apache.geaflow.dsl.udf.";
+
+    /** The jar's path is made absolute, so that it means the same from any working folder. */
+    public static NamedFunction of(Statement.CreateFunction create) {
+      Name jar = create.jar();
+      try {
+        return new NamedFunction(create.name().text(), create.className().text(),
+            jar == null ? null : Path.of(jar.text().replaceFirst("^file://", "")).toAbsolutePath());
+      } catch (InvalidPathException e) {
+        throw LakegraphException.io("read the jar", e);
+      }
+    }
+
+    /** Null for one of GeaFlow's classes, which stands for a built-in function. */
+    public @Nullable UserClass load() {
+      return className.startsWith(GEAFLOW_PACKAGE) ? null : new UserClass(name, Jars.load(className, jar));
+    }
+
     @Override
     public Section section() {
       return Section.FUNCTION;
@@ -126,7 +150,7 @@ public sealed interface Definition {
 
     @Override
     public String script() {
-      return "CREATE FUNCTION " + SqlText.name(name) + " AS " + SqlText.string(className);
+      return "CREATE FUNCTION " + SqlText.name(name) + " AS " + SqlText.string(className) + (jar == null ? "" : " USING " + SqlText.string(jar.toString()));
     }
   }
 
@@ -162,7 +186,7 @@ public sealed interface Definition {
       } else if (statement instanceof Statement.CreateView create) {
         return new View(create, namespace);
       } else if (statement instanceof Statement.CreateFunction create) {
-        return new NamedFunction(create.name().text(), create.className().text());
+        return NamedFunction.of(create);
       } else if (statement instanceof Statement.CreateGraph create) {
         return new DerivedGraph(create, namespace);
       }

@@ -17,6 +17,7 @@ public enum ErrorCode {
   PATH_NOT_FOUND(Origin.USER),
   BAD_DATA(Origin.USER),
   UNSUPPORTED(Origin.USER),
+  USER_CODE(Origin.USER),
   CANCELLED(Origin.USER),
   LIMIT_EXCEEDED(Origin.RESOURCES),
   OUT_OF_MEMORY(Origin.RESOURCES),

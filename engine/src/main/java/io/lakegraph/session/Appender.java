@@ -1,5 +1,7 @@
 package io.lakegraph.session;
 
+import io.lakegraph.expr.JavaValues;
+
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Vector;

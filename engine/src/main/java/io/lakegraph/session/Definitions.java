@@ -1,5 +1,9 @@
 package io.lakegraph.session;
 
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.udf.UserCalls;
+import io.lakegraph.udf.UserClass;
+
 import io.lakegraph.bind.InvocationBinder;
 import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Definition;
@@ -35,15 +39,20 @@ final class Definitions {
   }
 
   static void createFunction(Run run, Statement.CreateFunction create) {
+    Definition.NamedFunction function = Definition.NamedFunction.of(create);
     try {
-      InvocationBinder.builtInFor(create.className().text());
+      UserClass user = function.load();
+      if (user == null) {
+        InvocationBinder.builtInFor(function.className());
+      } else if (!UserCalls.check(user)) {
+        throw new LakegraphException(ErrorCode.TYPE_MISMATCH,
+            "the class '" + function.className() + "' is not a function",
+            "Implement ScalarUdf, AggregateUdf or TableUdf from io.lakegraph.udf.");
+      }
     } catch (LakegraphException e) {
       throw e.at(create.className().at());
     }
-    run.define(
-        run.namespace().key(List.of(create.name())),
-        new Definition.NamedFunction(create.name().text(), create.className().text()),
-        false);
+    run.define(run.namespace().key(List.of(create.name())), function, false);
   }
 
   /** Only the definition goes: a table's files stay where they are. */

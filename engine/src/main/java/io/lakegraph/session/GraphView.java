@@ -1,5 +1,7 @@
 package io.lakegraph.session;
 
+import io.lakegraph.expr.JavaValues;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.data.Field;

@@ -1,5 +1,10 @@
 package io.lakegraph.session;
 
+import io.lakegraph.catalog.Connectors;
+import io.lakegraph.udf.Jars;
+
+import io.lakegraph.expr.JavaValues;
+
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.error.Position;
@@ -62,6 +67,14 @@ public final class Session implements AutoCloseable {
    */
   public Session newSession() {
     return new Session(state.warehouse());
+  }
+
+  /**
+   * Makes the functions, connectors and Hudi payload classes of a jar, or of a folder of classes,
+   * available to every session of this process, as the class path does.
+   */
+  public static void addJar(Path jar) {
+    Connectors.addFrom(Jars.add(jar));
   }
 
   /** Gives a setting, and the value of <code>${key}</code> in the scripts parsed from now on. */

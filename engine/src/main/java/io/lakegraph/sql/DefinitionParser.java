@@ -99,10 +99,7 @@ final class DefinitionParser {
     Name name = in.name();
     in.expect("AS");
     Name className = in.quotedText();
-    if (in.accept("USING")) {
-      in.quotedText();
-    }
-    return new Statement.CreateFunction(name, className);
+    return new Statement.CreateFunction(name, className, in.accept("USING") ? in.quotedText() : null);
   }
 
   private static Statement graph(Tokens in, boolean temporary) {

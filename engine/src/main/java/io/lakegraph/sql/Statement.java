@@ -37,7 +37,7 @@ public sealed interface Statement {
       implements Statement {}
 
   /** CREATE FUNCTION. */
-  record CreateFunction(Name name, Name className) implements Statement {}
+  record CreateFunction(Name name, Name className, @Nullable Name jar) implements Statement {}
 
   /** The part that a column plays in its label. */
   enum Role {

@@ -1,5 +1,7 @@
 package io.lakegraph.connectors.hudi;
 
+import io.lakegraph.udf.Jars;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.connectors.hadoop.Location;
@@ -7,6 +9,7 @@ import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Merges two versions of a record by the payload class that the table names. */
 final class PayloadMerger {
   private final Location root;
-  private final String className;
+  private final Constructor<?> constructor;
   private final Schema schema;
   private final AvroShape shape;
   private final Properties properties = new Properties();
@@ -34,9 +37,8 @@ final class PayloadMerger {
 
   PayloadMerger(HudiTable table, TableSchema tableSchema, List<String> columns) {
     this.root = table.root();
-    this.className = table.config().getPayloadClass();
+    this.constructor = constructor(table.config().getPayloadClass());
     this.columns = columns;
-    requireLoadable(className);
     this.schema =
         tableSchema.avro().isEmpty()
             ? AvroValues.recordSchema("record", "hoodie", tableSchema.columns())
@@ -54,20 +56,28 @@ final class PayloadMerger {
   }
 
   /** The name comes from the table's files, so nothing but a payload class is ever initialised. */
-  private static void requireLoadable(String className) {
+  private static Constructor<?> constructor(String className) {
     try {
-      if (!HoodieRecordPayload.class.isAssignableFrom(
-          Class.forName(className, false, PayloadMerger.class.getClassLoader()))) {
+      Class<?> type = Jars.load(className, null);
+      if (!HoodieRecordPayload.class.isAssignableFrom(type)) {
         throw HudiTable.unsupported(className + " as a payload class");
       }
-    } catch (ClassNotFoundException | LinkageError e) {
-      throw new LakegraphException(
+      return type.getConstructor(GenericRecord.class, Comparable.class);
+    } catch (NoSuchMethodException e) {
+      throw HudiTable.unsupported(className + " as a payload class").causedBy(e);
+    } catch (LakegraphException e) {
+      throw e.code() != ErrorCode.UNKNOWN_NAME ? e : new LakegraphException(
               ErrorCode.UNSUPPORTED,
-              "the Hudi table merges rows with the payload class "
-                  + className
-                  + ", which is not on the class path",
-              "Add its jar to the class path.")
-          .causedBy(e);
+              "the Hudi table merges rows with the payload class " + className + ", which is not on the class path",
+              "Add its jar with --jar.");
+    }
+  }
+
+  private HoodieRecordPayload<?> payload(GenericRecord record, Comparable<?> orderingValue) throws IOException {
+    try {
+      return (HoodieRecordPayload<?>) constructor.newInstance(record, orderingValue);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException(constructor.getName() + " failed: " + e.getCause(), e);
     }
   }
 
@@ -81,7 +91,7 @@ final class PayloadMerger {
     GenericRecord stored = record(older);
     GenericRecord incoming = record(newer);
     HoodieRecordPayload<?> payload =
-        HoodieRecordUtils.loadPayload(className, incoming, orderingValue(incoming, ordering));
+        payload(incoming, orderingValue(incoming, ordering));
     Option<IndexedRecord> result = payload.combineAndGetUpdateValue(stored, schema, properties);
     if (result.isEmpty()) {
       return new RowVersion(newer.columns(), newer.row(), RowVersion.State.DELETED);

@@ -1,15 +1,12 @@
-package io.lakegraph.session;
+package io.lakegraph.expr;
+
+import java.util.LinkedHashMap;
 
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Kind;
 import io.lakegraph.data.Type;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
-import io.lakegraph.expr.Cast;
-import io.lakegraph.expr.Casts;
-import io.lakegraph.expr.Evaluator;
-import io.lakegraph.expr.Expr;
-import io.lakegraph.expr.Literal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -25,10 +22,24 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the objects that a program passes as values. */
-final class JavaValues {
+public final class JavaValues {
+  private static final Map<Class<?>, Type> TYPES = Map.of(
+                String.class,
+                Type.VARCHAR,
+                Boolean.class,
+                Type.BOOLEAN,
+                byte[].class,
+                Type.BINARY,
+                LocalDate.class,
+                Type.DATE,
+                LocalTime.class,
+                Type.TIME,
+                LocalDateTime.class,
+                Type.TIMESTAMP);
+
   private JavaValues() {}
 
-  static Literal literal(@Nullable Object value) {
+  public static Literal literal(@Nullable Object value) {
     if (value == null) {
       return Literal.NULL;
     }
@@ -61,14 +72,49 @@ final class JavaValues {
   }
 
   /** The value, boxed for a column; it is an error if it does not fit. */
-  static @Nullable Object stored(@Nullable Object value, Field column) {
-    Literal given = literal(value);
-    boolean fits =
+  public static @Nullable Object stored(@Nullable Object value, Field column) {
+    Type type = column.type();
+    if (value instanceof Map<?, ?> map && type.kind() == Kind.MAP) {
+      return storedMap(map, column);
+    }
+    if (value instanceof Collection<?> parts && (type.kind() == Kind.ARRAY || type.kind() == Kind.ROW)) {
+      return storedList(parts, column);
+    }
+    Literal given = literal(value); boolean fits =
         given.type().equals(column.type())
             || (given.type().kind() == Kind.INT && column.type().kind() == Kind.BIGINT);
     return fits
         ? given.value()
         : Evaluator.constant(Casts.cast(given, column.type(), Cast.Mode.ASSIGN, column.name()));
+  }
+
+  private static List<@Nullable Object> storedList(Collection<?> parts, Field column) {
+    List<Field> fields = column.type().fields();
+    boolean isRow = column.type().kind() == Kind.ROW;
+    if (isRow && parts.size() != fields.size()) {
+      throw new LakegraphException(ErrorCode.TYPE_MISMATCH, parts.size() + " values do not fit " + column.type());
+    }
+    List<@Nullable Object> values = new ArrayList<>(parts.size());
+    for (Object part : parts) {
+      values.add(stored(part, isRow ? fields.get(values.size()) : partOf(column, column.type().element())));
+    }
+    return values;
+  }
+
+  private static Map<Object, @Nullable Object> storedMap(Map<?, ?> map, Field column) {
+    Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      Object key = stored(entry.getKey(), partOf(column, column.type().key()));
+      if (key == null || entries.containsKey(key)) {
+        throw new LakegraphException(ErrorCode.INVALID_VALUE, "a key of '" + column.name() + "' is NULL or comes twice");
+      }
+      entries.put(key, stored(entry.getValue(), partOf(column, column.type().element())));
+    }
+    return entries;
+  }
+
+  private static Field partOf(Field column, Type type) {
+    return new Field(column.name(), type);
   }
 
   private static Literal decimal(BigDecimal value) {
@@ -90,19 +136,7 @@ final class JavaValues {
 
   private static Type typeOf(Object value) {
     Type type =
-        Map.of(
-                String.class,
-                Type.VARCHAR,
-                Boolean.class,
-                Type.BOOLEAN,
-                byte[].class,
-                Type.BINARY,
-                LocalDate.class,
-                Type.DATE,
-                LocalTime.class,
-                Type.TIME,
-                LocalDateTime.class,
-                Type.TIMESTAMP)
+        TYPES
             .get(value.getClass());
     if (type == null) {
       throw new LakegraphException(

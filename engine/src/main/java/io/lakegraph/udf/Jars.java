@@ -1,0 +1,90 @@
+package io.lakegraph.udf;
+
+import io.lakegraph.error.ErrorCode;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import io.lakegraph.error.LakegraphException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.Enumeration;
+import java.util.zip.ZipFile;
+
+/** Finds users' classes: on the class path, in jars added to the process, or in a function's jar. */
+public final class Jars {
+  private static final Added ADDED = new Added();
+  private static final Map<String, ClassLoader> OWN_JARS = new HashMap<>();
+
+  private static final class Added extends URLClassLoader {
+    Added() {
+      super(new URL[0], Jars.class.getClassLoader());
+    }
+
+    void add(URL jar) {
+      addURL(jar);
+    }
+  }
+
+  private Jars() {}
+
+  /**
+   * Adds a jar, or a folder of classes, for as long as the process lives. The loader that is returned
+   * sees all classes but only that jar's resources, which is how its services are told apart.
+   */
+  public static ClassLoader add(Path jar) {
+    URL url = checked(jar);
+    ADDED.add(url);
+    return new URLClassLoader(new URL[] {url}, ADDED) {
+      @Override
+      public Enumeration<URL> getResources(String name) throws IOException {
+        return findResources(name);
+      }
+    };
+  }
+
+  /** None of the class's code runs yet, so the caller can first check what it implements. */
+  public static Class<?> load(String className, @Nullable Path ownJar) {
+    try {
+      return Class.forName(className, false, ownJar == null ? ADDED : loaderOf(ownJar));
+    } catch (ClassNotFoundException e) {
+      throw new LakegraphException(
+          ErrorCode.UNKNOWN_NAME,
+          "the class '" + className + "' is not " + (ownJar == null ? "on the class path" : "in " + ownJar),
+          "Check its full name, and name its jar with --jar, or with USING in CREATE FUNCTION.");
+    } catch (LinkageError e) {
+      boolean isGeaFlows = String.valueOf(e.getMessage()).contains("org/apache/geaflow");
+      throw new LakegraphException(
+              ErrorCode.USER_CODE,
+              "the class '" + className + "' cannot be loaded (" + e + ")",
+              isGeaFlows
+                  ? "Port it from GeaFlow's interfaces; docs/user-functions.md shows how."
+                  : "Add the jars that it needs with --jar, and compile it for Java 17.")
+          .causedBy(e);
+    }
+  }
+
+  /** A jar that was built again gets a new loader. */
+  private static synchronized ClassLoader loaderOf(Path jar) {
+    String version = jar + "|" + jar.toFile().lastModified() + "|" + jar.toFile().length();
+    return OWN_JARS.computeIfAbsent(
+        version, absent -> new URLClassLoader(new URL[] {checked(jar)}, ADDED));
+  }
+
+  private static URL checked(Path jar) {
+    if (!Files.exists(jar)) {
+      throw new LakegraphException(ErrorCode.PATH_NOT_FOUND, "the jar " + jar + " does not exist");
+    }
+    try {
+      if (!Files.isDirectory(jar)) {
+        new ZipFile(jar.toFile()).close();
+      }
+      return jar.toAbsolutePath().toUri().toURL();
+    } catch (IOException e) {
+      throw LakegraphException.io("read " + jar + " as a jar", e);
+    }
+  }
+}
