@@ -25,7 +25,7 @@ final class RunCommand {
 
   void run(List<Script> scripts) {
     options.jars().forEach(Session::addJar);
-try (Session session = Session.open(options.warehouse());
+    try (Session session = Session.open(options.warehouse());
         ProgressBar bar = new ProgressBar(terminal, session::progress)) {
       interruption.cancels(session);
       options.settings().forEach(session::set);

@@ -14,17 +14,20 @@ import java.util.Map;
  */
 record RunOptions(
     Path warehouse,
-    Map<String, String> settings, List<Path> jars, String format,
+    Map<String, String> settings,
+    List<Path> jars,
+    String format,
     boolean timing,
     List<String> files) {
   private static final List<String> FORMATS = List.of("table", "csv", "jsonl");
-  private static final List<String> NAMES = List.of("--warehouse", "--set", "--jar", "--format", "--timing");
+  private static final List<String> NAMES =
+      List.of("--warehouse", "--set", "--jar", "--format", "--timing");
 
   static RunOptions parse(List<String> arguments) throws WrongCall {
     Path warehouse = Path.of("warehouse");
     Map<String, String> settings = new LinkedHashMap<>();
     List<Path> jars = new ArrayList<>();
-String format = "table";
+    String format = "table";
     boolean timing = false;
     List<String> files = new ArrayList<>();
     Iterator<String> rest = arguments.iterator();
@@ -43,7 +46,7 @@ String format = "table";
           case "--format" -> format = checkedFormat(value(name, argument, rest));
           case "--set" -> addSetting(value(name, argument, rest), settings);
           case "--jar" -> jars.add(Path.of(value(name, argument, rest)));
-case "--timing" -> throw new WrongCall("--timing takes no value", null);
+          case "--timing" -> throw new WrongCall("--timing takes no value", null);
           case "--master" ->
               throw new WrongCall(
                   "running on a cluster is not supported",

@@ -1,13 +1,12 @@
 package io.lakegraph.aggregate;
 
-import io.lakegraph.udf.UserCalls;
-
 import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.RowSelection;
 import io.lakegraph.data.Vector;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.plan.AggregateCall;
+import io.lakegraph.udf.UserCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +40,21 @@ public abstract class Accumulator {
       case "percentile", "percentile_cont", "string_agg" -> arguments.subList(0, 1);
       case "min_by", "max_by" -> List.of(arguments.get(1), arguments.get(0));
       case UserCalls.AGGREGATE -> arguments.subList(0, arguments.size() - 1);
-default -> arguments;
+      default -> arguments;
     };
   }
 
   /** Whether the order of the rows can change the result by more than rounding. */
   public static boolean dependsOnOrder(AggregateCall call) {
     return switch (call.function()) {
-      case "array_agg", "collect_list", "string_agg", "any_value", "min_by", "max_by", UserCalls.AGGREGATE -> true;
+      case "array_agg",
+          "collect_list",
+          "string_agg",
+          "any_value",
+          "min_by",
+          "max_by",
+          UserCalls.AGGREGATE ->
+          true;
       default -> false;
     };
   }

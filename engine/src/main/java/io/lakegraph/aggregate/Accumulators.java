@@ -1,7 +1,5 @@
 package io.lakegraph.aggregate;
 
-import io.lakegraph.udf.UserCalls;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.data.Type;
@@ -10,6 +8,7 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Evaluator;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.plan.AggregateCall;
+import io.lakegraph.udf.UserCalls;
 import java.util.List;
 
 /** Picks the accumulator for a call. */
@@ -35,7 +34,7 @@ final class Accumulators {
       case "stddev_pop" -> new Variance(false, true);
       case "median", "percentile", "percentile_cont" -> new Percentile(Quantile.of(call));
       case UserCalls.AGGREGATE -> new UserAccumulator(call);
-case "array_agg" -> new ArrayCollector(type, true);
+      case "array_agg" -> new ArrayCollector(type, true);
       case "collect_list" -> new ArrayCollector(type, false);
       case "string_agg" ->
           new TextJoiner((String) requireNonNull(Evaluator.constant(arguments.get(1))));

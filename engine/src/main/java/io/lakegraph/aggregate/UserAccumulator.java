@@ -1,24 +1,24 @@
 package io.lakegraph.aggregate;
 
-import io.lakegraph.plan.AggregateCall;
-import io.lakegraph.udf.AggregateUdf;
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.lakegraph.data.Batch;
-import java.util.function.BiConsumer;
-import io.lakegraph.data.Field;
-import java.util.function.Function;
-import io.lakegraph.expr.JavaValues;
-import java.util.List;
-import io.lakegraph.expr.Literal;
-import org.jspecify.annotations.Nullable;
-import io.lakegraph.data.Type;
-import io.lakegraph.udf.UserClass;
-import io.lakegraph.data.Vector;
-import io.lakegraph.data.VectorBuilder;
 import static java.util.Objects.requireNonNull;
 
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.expr.JavaValues;
+import io.lakegraph.expr.Literal;
+import io.lakegraph.plan.AggregateCall;
+import io.lakegraph.udf.AggregateUdf;
 import io.lakegraph.udf.Arguments;
+import io.lakegraph.udf.UserClass;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a user's aggregate. A group's state leaves and returns as one ROW value. */
 final class UserAccumulator extends Accumulator {
@@ -92,7 +92,8 @@ final class UserAccumulator extends Accumulator {
     VectorBuilder values = new VectorBuilder(field.type(), count);
     for (int number = from; number < from + count; number++) {
       AggregateUdf.Group group = groups[number];
-      values.add(group == null ? null : user.run(() -> JavaValues.stored(part.apply(group), field)));
+      values.add(
+          group == null ? null : user.run(() -> JavaValues.stored(part.apply(group), field)));
     }
     return values.build();
   }

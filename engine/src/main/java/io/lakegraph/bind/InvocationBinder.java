@@ -1,9 +1,5 @@
 package io.lakegraph.bind;
 
-import io.lakegraph.udf.AggregateUdf;
-import io.lakegraph.udf.UserCalls;
-import io.lakegraph.udf.UserClass;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.aggregate.Aggregates;
@@ -24,6 +20,9 @@ import io.lakegraph.sql.Expression;
 import io.lakegraph.sql.Expression.Interval;
 import io.lakegraph.sql.Expression.Invocation;
 import io.lakegraph.sql.Name;
+import io.lakegraph.udf.AggregateUdf;
+import io.lakegraph.udf.UserCalls;
+import io.lakegraph.udf.UserClass;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a call's name stands for: an aggregate, a graph function, the clock or a function. */
 public final class InvocationBinder {
-  
+
   private static final Map<String, String> GEAFLOW_ALGORITHMS =
       Map.of(
           "singlesourceshortestpath",
@@ -77,22 +76,23 @@ public final class InvocationBinder {
     String wanted = GEAFLOW_ALGORITHMS.getOrDefault(simple, simple).replace("_", "");
     return Stream.of(scalarNames(), Aggregates.names(), Algorithms.names())
         .flatMap(Collection::stream)
-        .filter(
-            name ->
-                name.replace("_", "").equalsIgnoreCase(wanted))
+        .filter(name -> name.replace("_", "").equalsIgnoreCase(wanted))
         .findFirst()
         .orElseThrow(
             () ->
                 new LakegraphException(
                     ErrorCode.UNSUPPORTED,
                     "the class '" + className + "' is not one of GeaFlow's built-in functions",
-                    "A class of your own goes in another package than " + Definition.NamedFunction.GEAFLOW_PACKAGE));
+                    "A class of your own goes in another package than "
+                        + Definition.NamedFunction.GEAFLOW_PACKAGE));
   }
 
   /** The name as the built-in registries know it. */
   static String resolvedName(Context context, Name name) {
     Definition.NamedFunction function = definition(context, name);
-    return function == null || function.load() != null ? name.key() : builtInFor(function.className());
+    return function == null || function.load() != null
+        ? name.key()
+        : builtInFor(function.className());
   }
 
   /** The user's class that CREATE FUNCTION gave this name, if it did. */
@@ -102,14 +102,22 @@ public final class InvocationBinder {
   }
 
   private static Definition.@Nullable NamedFunction definition(Context context, Name name) {
-    return (Definition.NamedFunction) context.environment().catalog().find(Definition.Section.FUNCTION, context.namespace().key(List.of(name)));
+    return (Definition.NamedFunction)
+        context
+            .environment()
+            .catalog()
+            .find(Definition.Section.FUNCTION, context.namespace().key(List.of(name)));
   }
 
   static Expr bind(ExpressionBinder binder, Invocation call, @Nullable Summaries summaries) {
     UserClass user = userClass(binder.context(), call.function());
-String name = user == null ? resolvedName(binder.context(), call.function()) : UserCalls.AGGREGATE;
-boolean isAggregate = user == null ? Aggregates.isAggregate(name) : user.is(AggregateUdf.class);
-if (call.over() != null || isAggregate || Aggregates.isWindowOnly(name) || name.equals("grouping")) {
+    String name =
+        user == null ? resolvedName(binder.context(), call.function()) : UserCalls.AGGREGATE;
+    boolean isAggregate = user == null ? Aggregates.isAggregate(name) : user.is(AggregateUdf.class);
+    if (call.over() != null
+        || isAggregate
+        || Aggregates.isWindowOnly(name)
+        || name.equals("grouping")) {
       Outer outer = binder.context().outer();
       Expr outers =
           outer != null && call.over() == null && isAggregate
@@ -130,8 +138,10 @@ if (call.over() != null || isAggregate || Aggregates.isWindowOnly(name) || name.
           call.at(),
           call.function() + " is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY");
     }
-    if (user != null) { return UserCalls.call(user, binder.bindAll(call.arguments())); }
-if (name.equals("if") && call.arguments().size() == 3) {
+    if (user != null) {
+      return UserCalls.call(user, binder.bindAll(call.arguments()));
+    }
+    if (name.equals("if") && call.arguments().size() == 3) {
       return binder.bind(new Expression.Choice(call.arguments(), call.at()));
     }
     Expr special =

@@ -1,9 +1,5 @@
 package io.lakegraph.bind;
 
-import io.lakegraph.udf.AggregateUdf;
-import io.lakegraph.udf.UserCalls;
-import io.lakegraph.udf.UserClass;
-
 import io.lakegraph.aggregate.Aggregates;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Constants;
@@ -22,6 +18,9 @@ import io.lakegraph.sql.Expression.Invocation;
 import io.lakegraph.sql.Expression.Over;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Query;
+import io.lakegraph.udf.AggregateUdf;
+import io.lakegraph.udf.UserCalls;
+import io.lakegraph.udf.UserClass;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,10 +78,14 @@ final class Summaries {
       order = List.of();
     }
     UserClass user = InvocationBinder.userClass(binder.context(), call.function());
-if (user != null && !user.is(AggregateUdf.class)) {
-  throw Errors.invalid(call.at(), call.function() + " is no aggregate, so it takes no OVER");
-}
-Aggregates.Signature signature = user == null ? Aggregates.resolve(name, arguments) : new Aggregates.Signature(name, UserCalls.aggregateArguments(user, arguments), UserCalls.aggregateType(user));
+    if (user != null && !user.is(AggregateUdf.class)) {
+      throw Errors.invalid(call.at(), call.function() + " is no aggregate, so it takes no OVER");
+    }
+    Aggregates.Signature signature =
+        user == null
+            ? Aggregates.resolve(name, arguments)
+            : new Aggregates.Signature(
+                name, UserCalls.aggregateArguments(user, arguments), UserCalls.aggregateType(user));
     Expression filter = call.filter();
     return new AggregateCall(
         new Symbol(name, signature.type()),

@@ -1,10 +1,5 @@
 package io.lakegraph.catalog;
 
-import io.lakegraph.udf.Jars;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.lakegraph.udf.UserClass;
-
 import io.lakegraph.connector.Options;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.data.Field;
@@ -14,13 +9,17 @@ import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Parser;
 import io.lakegraph.sql.SqlText;
 import io.lakegraph.sql.Statement;
+import io.lakegraph.udf.Jars;
+import io.lakegraph.udf.UserClass;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Something that a CREATE has named. A warehouse keeps it as the script that defines it. */
 public sealed interface Definition {
@@ -131,7 +130,9 @@ public sealed interface Definition {
     public static NamedFunction of(Statement.CreateFunction create) {
       Name jar = create.jar();
       try {
-        return new NamedFunction(create.name().text(), create.className().text(),
+        return new NamedFunction(
+            create.name().text(),
+            create.className().text(),
             jar == null ? null : Path.of(jar.text().replaceFirst("^file://", "")).toAbsolutePath());
       } catch (InvalidPathException e) {
         throw LakegraphException.io("read the jar", e);
@@ -140,7 +141,9 @@ public sealed interface Definition {
 
     /** Null for one of GeaFlow's classes, which stands for a built-in function. */
     public @Nullable UserClass load() {
-      return className.startsWith(GEAFLOW_PACKAGE) ? null : new UserClass(name, Jars.load(className, jar));
+      return className.startsWith(GEAFLOW_PACKAGE)
+          ? null
+          : new UserClass(name, Jars.load(className, jar));
     }
 
     @Override
@@ -150,7 +153,11 @@ public sealed interface Definition {
 
     @Override
     public String script() {
-      return "CREATE FUNCTION " + SqlText.name(name) + " AS " + SqlText.string(className) + (jar == null ? "" : " USING " + SqlText.string(jar.toString()));
+      return "CREATE FUNCTION "
+          + SqlText.name(name)
+          + " AS "
+          + SqlText.string(className)
+          + (jar == null ? "" : " USING " + SqlText.string(jar.toString()));
     }
   }
 

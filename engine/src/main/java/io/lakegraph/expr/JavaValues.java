@@ -1,7 +1,5 @@
 package io.lakegraph.expr;
 
-import java.util.LinkedHashMap;
-
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Kind;
 import io.lakegraph.data.Type;
@@ -17,25 +15,27 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the objects that a program passes as values. */
 public final class JavaValues {
-  private static final Map<Class<?>, Type> TYPES = Map.of(
-                String.class,
-                Type.VARCHAR,
-                Boolean.class,
-                Type.BOOLEAN,
-                byte[].class,
-                Type.BINARY,
-                LocalDate.class,
-                Type.DATE,
-                LocalTime.class,
-                Type.TIME,
-                LocalDateTime.class,
-                Type.TIMESTAMP);
+  private static final Map<Class<?>, Type> TYPES =
+      Map.of(
+          String.class,
+          Type.VARCHAR,
+          Boolean.class,
+          Type.BOOLEAN,
+          byte[].class,
+          Type.BINARY,
+          LocalDate.class,
+          Type.DATE,
+          LocalTime.class,
+          Type.TIME,
+          LocalDateTime.class,
+          Type.TIMESTAMP);
 
   private JavaValues() {}
 
@@ -77,10 +77,12 @@ public final class JavaValues {
     if (value instanceof Map<?, ?> map && type.kind() == Kind.MAP) {
       return storedMap(map, column);
     }
-    if (value instanceof Collection<?> parts && (type.kind() == Kind.ARRAY || type.kind() == Kind.ROW)) {
+    if (value instanceof Collection<?> parts
+        && (type.kind() == Kind.ARRAY || type.kind() == Kind.ROW)) {
       return storedList(parts, column);
     }
-    Literal given = literal(value); boolean fits =
+    Literal given = literal(value);
+    boolean fits =
         given.type().equals(column.type())
             || (given.type().kind() == Kind.INT && column.type().kind() == Kind.BIGINT);
     return fits
@@ -92,11 +94,14 @@ public final class JavaValues {
     List<Field> fields = column.type().fields();
     boolean isRow = column.type().kind() == Kind.ROW;
     if (isRow && parts.size() != fields.size()) {
-      throw new LakegraphException(ErrorCode.TYPE_MISMATCH, parts.size() + " values do not fit " + column.type());
+      throw new LakegraphException(
+          ErrorCode.TYPE_MISMATCH, parts.size() + " values do not fit " + column.type());
     }
     List<@Nullable Object> values = new ArrayList<>(parts.size());
     for (Object part : parts) {
-      values.add(stored(part, isRow ? fields.get(values.size()) : partOf(column, column.type().element())));
+      values.add(
+          stored(
+              part, isRow ? fields.get(values.size()) : partOf(column, column.type().element())));
     }
     return values;
   }
@@ -106,7 +111,8 @@ public final class JavaValues {
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       Object key = stored(entry.getKey(), partOf(column, column.type().key()));
       if (key == null || entries.containsKey(key)) {
-        throw new LakegraphException(ErrorCode.INVALID_VALUE, "a key of '" + column.name() + "' is NULL or comes twice");
+        throw new LakegraphException(
+            ErrorCode.INVALID_VALUE, "a key of '" + column.name() + "' is NULL or comes twice");
       }
       entries.put(key, stored(entry.getValue(), partOf(column, column.type().element())));
     }
@@ -135,9 +141,7 @@ public final class JavaValues {
   }
 
   private static Type typeOf(Object value) {
-    Type type =
-        TYPES
-            .get(value.getClass());
+    Type type = TYPES.get(value.getClass());
     if (type == null) {
       throw new LakegraphException(
           ErrorCode.TYPE_MISMATCH,

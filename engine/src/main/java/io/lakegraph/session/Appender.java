@@ -1,7 +1,5 @@
 package io.lakegraph.session;
 
-import io.lakegraph.expr.JavaValues;
-
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Vector;
@@ -10,6 +8,7 @@ import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
+import io.lakegraph.expr.JavaValues;
 import io.lakegraph.plan.Plans;
 import io.lakegraph.sql.Query;
 import java.util.ArrayList;

@@ -1,18 +1,17 @@
 package io.lakegraph.session;
 
-import io.lakegraph.error.ErrorCode;
-import io.lakegraph.udf.UserCalls;
-import io.lakegraph.udf.UserClass;
-
 import io.lakegraph.bind.InvocationBinder;
 import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Definition;
 import io.lakegraph.catalog.Definition.Section;
 import io.lakegraph.catalog.OptionNames;
 import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.sql.Statement;
 import io.lakegraph.sql.Statement.ObjectKind;
+import io.lakegraph.udf.UserCalls;
+import io.lakegraph.udf.UserClass;
 import java.util.List;
 
 /** Creates and drops tables, views and functions. */
@@ -45,7 +44,8 @@ final class Definitions {
       if (user == null) {
         InvocationBinder.builtInFor(function.className());
       } else if (!UserCalls.check(user)) {
-        throw new LakegraphException(ErrorCode.TYPE_MISMATCH,
+        throw new LakegraphException(
+            ErrorCode.TYPE_MISMATCH,
             "the class '" + function.className() + "' is not a function",
             "Implement ScalarUdf, AggregateUdf or TableUdf from io.lakegraph.udf.");
       }

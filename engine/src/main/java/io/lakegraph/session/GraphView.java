@@ -1,12 +1,11 @@
 package io.lakegraph.session;
 
-import io.lakegraph.expr.JavaValues;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.data.Field;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.JavaValues;
 import io.lakegraph.graph.Adjacency;
 import io.lakegraph.graph.Direction;
 import io.lakegraph.graph.GraphSnapshot;

@@ -1,14 +1,11 @@
 package io.lakegraph.session;
 
 import io.lakegraph.catalog.Connectors;
-import io.lakegraph.udf.Jars;
-
-import io.lakegraph.expr.JavaValues;
-
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.error.Position;
 import io.lakegraph.error.Secrets;
+import io.lakegraph.expr.JavaValues;
 import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Progress;
 import io.lakegraph.sql.Name;
@@ -16,6 +13,7 @@ import io.lakegraph.sql.Parser;
 import io.lakegraph.sql.Query;
 import io.lakegraph.sql.Statement;
 import io.lakegraph.store.Warehouse;
+import io.lakegraph.udf.Jars;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -99,7 +99,8 @@ final class DefinitionParser {
     Name name = in.name();
     in.expect("AS");
     Name className = in.quotedText();
-    return new Statement.CreateFunction(name, className, in.accept("USING") ? in.quotedText() : null);
+    return new Statement.CreateFunction(
+        name, className, in.accept("USING") ? in.quotedText() : null);
   }
 
   private static Statement graph(Tokens in, boolean temporary) {

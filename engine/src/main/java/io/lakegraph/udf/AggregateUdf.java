@@ -1,12 +1,13 @@
 package io.lakegraph.udf;
 
+import io.lakegraph.data.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.lakegraph.data.Type;
 
 /**
- * A user's aggregate, which also works over a window. The class is public, with a public constructor
- * that takes nothing. Rows with a NULL argument are skipped, and a group with no rows gives NULL.
+ * A user's aggregate, which also works over a window. The class is public, with a public
+ * constructor that takes nothing. Rows with a NULL argument are skipped, and a group with no rows
+ * gives NULL.
  */
 public interface AggregateUdf {
   /** The running state of one group, used by one thread at a time. */

@@ -1,9 +1,10 @@
 package io.lakegraph.udf;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The values that a user's function is called with, counted from 0. Each has the declared type and

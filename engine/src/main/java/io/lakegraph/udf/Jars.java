@@ -1,20 +1,21 @@
 package io.lakegraph.udf;
 
 import io.lakegraph.error.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import io.lakegraph.error.LakegraphException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
-/** Finds users' classes: on the class path, in jars added to the process, or in a function's jar. */
+/**
+ * Finds users' classes: on the class path, in jars added to the process, or in a function's jar.
+ */
 public final class Jars {
   private static final Added ADDED = new Added();
   private static final Map<String, ClassLoader> OWN_JARS = new HashMap<>();
@@ -32,8 +33,9 @@ public final class Jars {
   private Jars() {}
 
   /**
-   * Adds a jar, or a folder of classes, for as long as the process lives. The loader that is returned
-   * sees all classes but only that jar's resources, which is how its services are told apart.
+   * Adds a jar, or a folder of classes, for as long as the process lives. The loader that is
+   * returned sees all classes but only that jar's resources, which is how its services are told
+   * apart.
    */
   public static ClassLoader add(Path jar) {
     URL url = checked(jar);
@@ -53,7 +55,10 @@ public final class Jars {
     } catch (ClassNotFoundException e) {
       throw new LakegraphException(
           ErrorCode.UNKNOWN_NAME,
-          "the class '" + className + "' is not " + (ownJar == null ? "on the class path" : "in " + ownJar),
+          "the class '"
+              + className
+              + "' is not "
+              + (ownJar == null ? "on the class path" : "in " + ownJar),
           "Check its full name, and name its jar with --jar, or with USING in CREATE FUNCTION.");
     } catch (LinkageError e) {
       boolean isGeaFlows = String.valueOf(e.getMessage()).contains("org/apache/geaflow");

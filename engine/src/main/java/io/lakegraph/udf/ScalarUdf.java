@@ -1,8 +1,8 @@
 package io.lakegraph.udf;
 
+import io.lakegraph.data.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.lakegraph.data.Type;
 
 /**
  * A user's function that gives one value for each row. The class is public, with a public

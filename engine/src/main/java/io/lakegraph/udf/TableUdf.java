@@ -1,9 +1,9 @@
 package io.lakegraph.udf;
 
-import java.util.function.Consumer;
 import io.lakegraph.data.Field;
-import java.util.List;
 import io.lakegraph.data.Type;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * A user's function that gives any number of rows, and stands in FROM. The class is public, with a

@@ -1,22 +1,22 @@
 package io.lakegraph.udf;
 
-import java.util.ArrayList;
 import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Call;
 import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
-import java.util.stream.Collectors;
-import io.lakegraph.error.ErrorCode;
 import io.lakegraph.expr.Expr;
-import io.lakegraph.data.Field;
 import io.lakegraph.expr.JavaValues;
-import io.lakegraph.error.LakegraphException;
-import java.util.List;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.ScalarFunction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
-import io.lakegraph.data.Type;
-import io.lakegraph.data.VectorBuilder;
+import java.util.stream.Collectors;
 
 /** Makes expressions of calls to users' functions. */
 public final class UserCalls {
@@ -53,7 +53,9 @@ public final class UserCalls {
 
     @Override
     public String describe(List<Expr> arguments) {
-      return arguments.stream().map(Expr::toString).collect(Collectors.joining(", ", user + "(", ")"));
+      return arguments.stream()
+          .map(Expr::toString)
+          .collect(Collectors.joining(", ", user + "(", ")"));
     }
 
     @Override
@@ -68,7 +70,8 @@ public final class UserCalls {
           results.add(
               isStrict && arguments.values().contains(null)
                   ? null
-                  : user.run(arguments, () -> JavaValues.stored(function.evaluate(arguments), result)));
+                  : user.run(
+                      arguments, () -> JavaValues.stored(function.evaluate(arguments), result)));
         }
         return results.build();
       };
@@ -153,7 +156,12 @@ public final class UserCalls {
     if (converted.size() != types.size() || converted.size() != arguments.size()) {
       throw new LakegraphException(
           ErrorCode.TYPE_MISMATCH,
-          "'" + user + "' takes " + listed(types) + ", not " + listed(arguments.stream().map(Expr::type).toList()));
+          "'"
+              + user
+              + "' takes "
+              + listed(types)
+              + ", not "
+              + listed(arguments.stream().map(Expr::type).toList()));
     }
     return converted;
   }

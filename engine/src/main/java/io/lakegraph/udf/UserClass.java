@@ -1,14 +1,14 @@
 package io.lakegraph.udf;
 
-import java.util.Arrays;
-import io.lakegraph.error.ErrorCode;
-import io.lakegraph.error.LakegraphException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import io.lakegraph.data.ValueText;
 import static java.util.Objects.requireNonNull;
 
+import io.lakegraph.data.ValueText;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The class that a function's name stands for. All of its code is run through here. */
 public record UserClass(String name, Class<?> type) {
@@ -45,7 +45,8 @@ public record UserClass(String name, Class<?> type) {
       if (e instanceof LakegraphException ours && ours.code() == ErrorCode.CANCELLED) {
         throw ours;
       }
-      throw failure(arguments == null ? "" : " on " + ValueText.abbreviate(arguments.values().toString()), e);
+      throw failure(
+          arguments == null ? "" : " on " + ValueText.abbreviate(arguments.values().toString()), e);
     }
   }
 
@@ -58,7 +59,9 @@ public record UserClass(String name, Class<?> type) {
             .map(frame -> "It was thrown in " + frame + ".")
             .orElse(null);
     return new LakegraphException(
-            ErrorCode.USER_CODE, "function '" + name + "' failed" + circumstance + ": " + what, place)
+            ErrorCode.USER_CODE,
+            "function '" + name + "' failed" + circumstance + ": " + what,
+            place)
         .causedBy(thrown);
   }
 

@@ -1,27 +1,27 @@
 package io.lakegraph.udf;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.lakegraph.session.Session;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lakegraph.session.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.jar.JarOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The classes are compiled into real jars, those of the manual from its own text. */
 class UserFunctionsTest {
@@ -61,7 +61,9 @@ class UserFunctionsTest {
     sources.add(CONSTANT.formatted("Broken", "static int n = Integer.parseInt(\"x\");", "n"));
     sources.add(
         CONSTANT.formatted(
-            "OrZero", "public boolean takesNulls() { return true; }", "arguments.isNull(0) ? 0 : 1"));
+            "OrZero",
+            "public boolean takesNulls() { return true; }",
+            "arguments.isNull(0) ? 0 : 1"));
     examples = jar(shared.resolve("examples.jar"), sources, Map.of());
   }
 
@@ -70,12 +72,21 @@ class UserFunctionsTest {
     Path classes = Files.createTempDirectory(shared, "classes");
     Path sourceFolder = Files.createTempDirectory(shared, "sources");
     List<String> arguments =
-        new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes.toString()));
+        new ArrayList<>(
+            List.of(
+                "-proc:none",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "-d",
+                classes.toString()));
     for (String source : sources) {
       String name = source.replaceFirst("(?s).*?public class (\\w+).*", "$1");
       arguments.add(Files.writeString(sourceFolder.resolve(name + ".java"), source).toString());
     }
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, arguments.toArray(String[]::new)))
+        .isZero();
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar));
         Stream<Path> files = Files.walk(classes)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -101,7 +112,8 @@ class UserFunctionsTest {
   }
 
   private void create(String name, String className, Path jar) {
-    session.query("CREATE FUNCTION %s AS 'com.example.%s' USING '%s'".formatted(name, className, jar));
+    session.query(
+        "CREATE FUNCTION %s AS 'com.example.%s' USING '%s'".formatted(name, className, jar));
   }
 
   private String rows(String query) {
@@ -130,7 +142,9 @@ class UserFunctionsTest {
   void aTableFunctionReadsTheRowsBeforeIt() {
     create("words", "Words", examples);
 
-    assertThat(rows("""
+    assertThat(
+            rows(
+                """
             SELECT id, w.word, w.letters
             FROM (VALUES (1, 'a lake graph'), (2, NULL)) AS p(id, title), LATERAL TABLE(words(title)) AS w
             WHERE w.letters > 1 ORDER BY 2"""))
@@ -155,7 +169,9 @@ class UserFunctionsTest {
       }
     }
     for (String use :
-        List.of("(DISTINCT k%s)", "(n%s) FILTER (WHERE k > 9)", "(n%s) OVER (ORDER BY n ROWS 40 PRECEDING)")) {
+        List.of(
+            "(DISTINCT k%s)",
+            "(n%s) FILTER (WHERE k > 9)", "(n%s) OVER (ORDER BY n ROWS 40 PRECEDING)")) {
       assertThat(rows("SELECT mean" + use.formatted(", 1") + " FROM t ORDER BY 1"))
           .isEqualTo(rows("SELECT avg" + use.formatted("") + " FROM t ORDER BY 1"));
     }
@@ -167,30 +183,38 @@ class UserFunctionsTest {
     create("misfit", "Misfit", examples);
 
     assertThatThrownBy(() -> rows("SELECT divides(n) FROM (VALUES (2), (0)) AS t(n)"))
-        .hasMessageContaining("function 'divides' failed on [0]: java.lang.ArithmeticException: / by zero [USER_CODE]")
+        .hasMessageContaining(
+            "function 'divides' failed on [0]: java.lang.ArithmeticException: / by zero [USER_CODE]")
         .hasMessageContaining("com.example.Divides.evaluate(Divides.java:7)");
     assertThatThrownBy(() -> rows("SELECT misfit(1)")).hasMessageContaining("0.5 does not fit INT");
     assertThatThrownBy(() -> rows("SELECT divides(TRUE)"))
         .hasMessageContaining("'divides' takes (INT), not (BOOLEAN)");
-    assertThatThrownBy(() -> rows("SELECT divides(1) OVER ()")).hasMessageContaining("no aggregate");
+    assertThatThrownBy(() -> rows("SELECT divides(1) OVER ()"))
+        .hasMessageContaining("no aggregate");
   }
 
   @Test
   void aClassThatCannotServeIsRefusedAtOnce() throws IOException {
     Path text = Files.writeString(folder.resolve("text.jar"), "not a jar");
 
-    assertThatThrownBy(() -> create("f", "Missing", examples)).hasMessageContaining("'com.example.Missing' is not in");
-    assertThatThrownBy(() -> create("f", "Hidden", examples)).hasMessageContaining("cannot be instantiated");
-    assertThatThrownBy(() -> create("f", "Broken", examples)).hasMessageContaining("NumberFormatException");
-    assertThatThrownBy(() -> create("f", "Words", folder.resolve("no.jar"))).hasMessageContaining("does not exist");
+    assertThatThrownBy(() -> create("f", "Missing", examples))
+        .hasMessageContaining("'com.example.Missing' is not in");
+    assertThatThrownBy(() -> create("f", "Hidden", examples))
+        .hasMessageContaining("cannot be instantiated");
+    assertThatThrownBy(() -> create("f", "Broken", examples))
+        .hasMessageContaining("NumberFormatException");
+    assertThatThrownBy(() -> create("f", "Words", folder.resolve("no.jar")))
+        .hasMessageContaining("does not exist");
     assertThatThrownBy(() -> create("f", "Words", text)).hasMessageContaining("as a jar");
-    assertThatThrownBy(() -> rows("CREATE FUNCTION f AS 'java.lang.String'")).hasMessageContaining("is not a function");
+    assertThatThrownBy(() -> rows("CREATE FUNCTION f AS 'java.lang.String'"))
+        .hasMessageContaining("is not a function");
     assertThatThrownBy(() -> rows("SELECT f(1)")).hasMessageContaining("unknown function 'f'");
   }
 
   @Test
   void aRebuiltJarTakesEffect() throws IOException {
-    Path jar = jar(folder.resolve("own.jar"), List.of(CONSTANT.formatted("Version", "", "1")), Map.of());
+    Path jar =
+        jar(folder.resolve("own.jar"), List.of(CONSTANT.formatted("Version", "", "1")), Map.of());
     create("version", "Version", jar);
     assertThat(rows("SELECT version(0)")).isEqualTo("[[1]]");
 
@@ -207,8 +231,10 @@ class UserFunctionsTest {
             List.of(CONNECTOR, CONSTANT.formatted("Seven", "", "7")),
             Map.of("META-INF/services/io.lakegraph.connector.Connector", "com.example.Nowhere")));
 
-    assertThat(rows("CREATE FUNCTION seven AS 'com.example.Seven'; SELECT seven(0)")).isEqualTo("[[7]]");
+    assertThat(rows("CREATE FUNCTION seven AS 'com.example.Seven'; SELECT seven(0)"))
+        .isEqualTo("[[7]]");
     session.query("CREATE TABLE t (id INT) WITH (type = 'nowhere', nowhere.depth = 1)");
-    assertThatThrownBy(() -> rows("SELECT * FROM t")).hasMessageContaining("is of type 'nowhere', which cannot be read");
+    assertThatThrownBy(() -> rows("SELECT * FROM t"))
+        .hasMessageContaining("is of type 'nowhere', which cannot be read");
   }
 }

@@ -1,13 +1,12 @@
 package io.lakegraph.connectors.hudi;
 
-import io.lakegraph.udf.Jars;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.connectors.hadoop.Location;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.udf.Jars;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
@@ -20,7 +19,6 @@ import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.model.HoodiePayloadProps;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordPayload;
-import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.OrderingValues;
 import org.jspecify.annotations.Nullable;
@@ -66,14 +64,19 @@ final class PayloadMerger {
     } catch (NoSuchMethodException e) {
       throw HudiTable.unsupported(className + " as a payload class").causedBy(e);
     } catch (LakegraphException e) {
-      throw e.code() != ErrorCode.UNKNOWN_NAME ? e : new LakegraphException(
+      throw e.code() != ErrorCode.UNKNOWN_NAME
+          ? e
+          : new LakegraphException(
               ErrorCode.UNSUPPORTED,
-              "the Hudi table merges rows with the payload class " + className + ", which is not on the class path",
+              "the Hudi table merges rows with the payload class "
+                  + className
+                  + ", which is not on the class path",
               "Add its jar with --jar.");
     }
   }
 
-  private HoodieRecordPayload<?> payload(GenericRecord record, Comparable<?> orderingValue) throws IOException {
+  private HoodieRecordPayload<?> payload(GenericRecord record, Comparable<?> orderingValue)
+      throws IOException {
     try {
       return (HoodieRecordPayload<?>) constructor.newInstance(record, orderingValue);
     } catch (ReflectiveOperationException e) {
@@ -90,8 +93,7 @@ final class PayloadMerger {
       throws IOException {
     GenericRecord stored = record(older);
     GenericRecord incoming = record(newer);
-    HoodieRecordPayload<?> payload =
-        payload(incoming, orderingValue(incoming, ordering));
+    HoodieRecordPayload<?> payload = payload(incoming, orderingValue(incoming, ordering));
     Option<IndexedRecord> result = payload.combineAndGetUpdateValue(stored, schema, properties);
     if (result.isEmpty()) {
       return new RowVersion(newer.columns(), newer.row(), RowVersion.State.DELETED);
