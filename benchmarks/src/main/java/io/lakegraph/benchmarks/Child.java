@@ -82,6 +82,8 @@ final class Child implements AutoCloseable {
             Measurement.of(total.amount() + numbers[0] / 1e9, new Answer(numbers[1], numbers[2]));
       }
       return total;
+    } catch (IOException hasDied) {
+      throw failure();
     } finally {
       alarm.cancel(false);
     }

@@ -30,15 +30,26 @@ final class WarmTrials implements AutoCloseable {
       return measure(load(), passes(workload));
     } catch (EngineFailure e) {
       close();
-      return Measurement.failed(e);
+      // The time allowed was for one draw, so it bounds their mean only when shared out.
+      return new Measurement(
+          e.secondsWaited() / draws(workload), null, String.valueOf(e.getMessage()), 0, 0);
     }
+  }
+
+  private static int draws(Workload workload) {
+    return Integer.parseInt(workload.heading().attribute("draws", "1"));
   }
 
   private Child load() throws IOException, EngineFailure {
     if (loaded == null) {
       Scratch.empty(scratch.store());
       loaded = new Child(Child.server(engine, false, settings, scratch), settings, scratch);
-      loaded.run(scratch.expand(set.load(engine)));
+      try {
+        loaded.run(scratch.expand(set.load(engine)));
+      } catch (EngineFailure e) {
+        // A load that runs out of time says nothing about the query's.
+        throw new EngineFailure("its load failed: " + e.getMessage());
+      }
     }
     return loaded;
   }
@@ -50,7 +61,7 @@ final class WarmTrials implements AutoCloseable {
     if (query == null) {
       return Collections.nCopies(settings.runs() + 1, List.of(script));
     }
-    int draws = Integer.parseInt(workload.heading().attribute("draws", "1"));
+    int draws = draws(workload);
     List<List<Object>> rows =
         Generator.query(scratch.expand(query) + " LIMIT " + draws * (settings.runs() + 1));
     List<List<String>> passes = new ArrayList<>();

@@ -20,6 +20,20 @@ public record Call(ScalarFunction function, List<Expr> arguments, Type type) imp
     return function.name().equals(name);
   }
 
+  // Written out because a record's own methods are linked at first use, which slows a cold start.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Call that
+        && function.equals(that.function)
+        && arguments.equals(that.arguments)
+        && type.equals(that.type);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * function.name().hashCode() + arguments.hashCode();
+  }
+
   @Override
   public String toString() {
     return function.describe(arguments);

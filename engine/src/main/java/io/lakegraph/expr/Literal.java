@@ -1,6 +1,7 @@
 package io.lakegraph.expr;
 
 import io.lakegraph.data.Type;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A constant, boxed as {@link Kind} describes. */
@@ -15,6 +16,19 @@ public record Literal(@Nullable Object value, Type type) implements Expr {
 
   public static Literal of(String value) {
     return new Literal(value, Type.VARCHAR);
+  }
+
+  // Written out because a record's own methods are linked at first use, which slows a cold start.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Literal that
+        && Objects.equals(value, that.value)
+        && type.equals(that.type);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hashCode(value);
   }
 
   @Override
