@@ -175,17 +175,14 @@ final class ChainLister extends ChainWalker implements BatchConsumer {
     if (size == 0) {
       return true;
     }
-    Vector[] columns = new Vector[keptColumns.length];
-    for (int i = 0; i < columns.length; i++) {
-      Symbol symbol = node.outputs().get(i);
-      columns[i] =
-          keptColumns[i] >= 0
-              ? input.column(keptColumns[i]).gather(rows, size)
-              : new LongVector(symbol.type(), elements(symbol), size, null);
-    }
-    Batch batch = new Batch(size, columns);
+    Batch batch = Columns.gather(input, keptColumns, rows, size, this::added);
     size = 0;
     return out.accept(batch);
+  }
+
+  private Vector added(int column) {
+    Symbol symbol = node.outputs().get(column);
+    return new LongVector(symbol.type(), elements(symbol), size, null);
   }
 
   private long[] elements(Symbol symbol) {

@@ -5,6 +5,7 @@ import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Vector;
 import io.lakegraph.expr.Symbol;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Finds and copies the columns that the pattern operators pass on. */
 final class Columns {
@@ -23,11 +24,13 @@ final class Columns {
     return ((LongVector) batch.column(column)).values();
   }
 
-  /** Some rows of the columns at these positions, and the added column where a position is -1. */
-  static Batch gather(Batch batch, int[] positions, int[] rows, int count, Vector added) {
+  /** Some rows of the columns at these positions; where a position is -1, that column is added. */
+  static Batch gather(
+      Batch batch, int[] positions, int[] rows, int count, IntFunction<Vector> added) {
     Vector[] columns = new Vector[positions.length];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = positions[i] < 0 ? added : batch.column(positions[i]).gather(rows, count);
+      columns[i] =
+          positions[i] < 0 ? added.apply(i) : batch.column(positions[i]).gather(rows, count);
     }
     return new Batch(count, columns);
   }

@@ -74,7 +74,8 @@ public record Count(
       int[] rows = new int[batch.size()];
       int count = dropZeros(weights, rows);
       Vector column = new LongVector(Type.BIGINT, weights, count, null);
-      return count == 0 || out.accept(Columns.gather(batch, keptColumns, rows, count, column));
+      return count == 0
+          || out.accept(Columns.gather(batch, keptColumns, rows, count, added -> column));
     }
 
     private static void multiply(long[] weights, long[] factors) {

@@ -114,18 +114,14 @@ final class Expander {
     if (size == 0) {
       return true;
     }
-    Vector[] columns = new Vector[keptColumns.length];
-    for (int i = 0; i < columns.length; i++) {
-      Symbol symbol = node.outputs().get(i);
-      columns[i] =
-          keptColumns[i] >= 0
-              ? batch.column(keptColumns[i]).gather(rows, size)
-              : new LongVector(
-                  symbol.type(), symbol.equals(node.to()) ? neighbors : edges, size, null);
-    }
-    Batch expanded = new Batch(size, columns);
+    Batch expanded = Columns.gather(batch, keptColumns, rows, size, this::added);
     size = 0;
     neighbors = NONE;
     return out.accept(expanded);
+  }
+
+  private Vector added(int column) {
+    Symbol symbol = node.outputs().get(column);
+    return new LongVector(symbol.type(), symbol.equals(node.to()) ? neighbors : edges, size, null);
   }
 }

@@ -98,7 +98,7 @@ public record Lookup(
         count = end;
       }
       Vector column = new LongVector(node.vertex.type(), vertices, count, null);
-      return job.emit(Columns.gather(batch, keptColumns, rows, count, column), out);
+      return job.emit(Columns.gather(batch, keptColumns, rows, count, added -> column), out);
     }
 
     private int[] members(int label, LongVector references) {
