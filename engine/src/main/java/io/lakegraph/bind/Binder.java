@@ -5,6 +5,7 @@ import io.lakegraph.catalog.Namespace;
 import io.lakegraph.data.Field;
 import io.lakegraph.graph.Label;
 import io.lakegraph.plan.PlanNode;
+import io.lakegraph.sql.Expression;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Query;
 import io.lakegraph.sql.Relation;
@@ -50,6 +51,11 @@ public final class Binder {
     return TableBinder.definition(context, target) != null
         ? null
         : TableBinder.label(context, target).graph();
+  }
+
+  /** The text of an AS OF clause's constant. */
+  public String instant(Expression expression) {
+    return TableBinder.instant(context, expression);
   }
 
   /** Checks that a view can be read under this key. */

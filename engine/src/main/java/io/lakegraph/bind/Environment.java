@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.catalog.Catalog;
 import io.lakegraph.catalog.Connectors;
+import io.lakegraph.catalog.Definition;
 import io.lakegraph.catalog.Namespace;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.connector.TableSource;
@@ -22,11 +23,11 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement's names stand for. Each table and graph is opened once, in one state. */
@@ -39,13 +40,18 @@ public final class Environment {
 
   private final Catalog catalog;
   private final Graphs graphs;
-  private final long startMillis = System.currentTimeMillis();
-  private final Map<String, GraphSnapshot> openGraphs = new HashMap<>();
-  private final Map<String, TableSource> openTables = new LinkedHashMap<>();
+  private final long startMillis;
+  private final @Nullable Environment parent;
+  private final @Nullable String asOf;
+  private final Map<String, GraphSnapshot> openGraphs;
+  private final Map<String, TableSource> openTables;
   private final List<Symbol> recency = new ArrayList<>();
   private final Set<String> viewsBeingBound = new HashSet<>();
   private List<Literal> parameters = List.of();
   private int parts;
+  private final Set<String> relationsRead = new TreeSet<>();
+  private boolean readClock;
+  private boolean readGraph;
 
   /** The graphs of a session, by their catalog keys. */
   public interface Graphs {
@@ -72,6 +78,67 @@ public final class Environment {
   public Environment(Catalog catalog, Graphs graphs) {
     this.catalog = catalog;
     this.graphs = graphs;
+    this.startMillis = System.currentTimeMillis();
+    this.parent = null;
+    this.asOf = null;
+    this.openGraphs = new HashMap<>();
+    this.openTables = new HashMap<>();
+  }
+
+  private Environment(Environment parent, @Nullable String asOf, Map<String, TableSource> tables) {
+    this.catalog = parent.catalog;
+    this.graphs = parent.graphs;
+    this.startMillis = parent.startMillis;
+    this.parent = parent;
+    this.asOf = asOf;
+    this.openGraphs = parent.openGraphs;
+    this.openTables = tables;
+  }
+
+  /** The same names in the same states, to bind another query and learn what that alone reads. */
+  public Environment branch() {
+    return new Environment(this, asOf, openTables);
+  }
+
+  /** A branch whose tables are as they were at an earlier time. */
+  public Environment asOf(String instant) {
+    return new Environment(this, instant, new HashMap<>());
+  }
+
+  /** The table or view with this key. */
+  @Nullable Definition relation(String key) {
+    for (Environment reader = this; reader != null; reader = reader.parent) {
+      reader.relationsRead.add(key);
+    }
+    return catalog.find(Definition.Section.RELATION, key);
+  }
+
+  /** The keys of the tables and views that this and its branches have looked for. */
+  public List<String> relationsRead() {
+    return List.copyOf(relationsRead);
+  }
+
+  public boolean hasReadClock() {
+    return readClock;
+  }
+
+  public boolean hasReadGraph() {
+    return readGraph;
+  }
+
+  /** Whether a source is a table's state in this statement, and not a past one or its changes. */
+  public boolean hasOpened(TableSource source) {
+    return openTables.containsValue(source);
+  }
+
+  /** The version of a table as the statement has opened it or, if it has not, as it is now. */
+  public @Nullable String version(String key, TableDefinition table) {
+    TableSource source = openTables.get(key);
+    return source != null ? source.version() : Connectors.of(table).version(table);
+  }
+
+  public long startMillis() {
+    return startMillis;
   }
 
   /** Gives the values of the statement's {@code ?} marks. */
@@ -139,6 +206,7 @@ public final class Environment {
   }
 
   public GraphSnapshot graph(String key) {
+    readGraph = true;
     GraphSnapshot graph = openGraphs.get(key);
     if (graph == null) {
       graph = graphs.open(key);
@@ -148,11 +216,17 @@ public final class Environment {
   }
 
   TableSource source(String key, TableDefinition table) {
-    return openTables.computeIfAbsent(key, absent -> Connectors.of(table).source(table));
+    return openTables.computeIfAbsent(
+        key,
+        absent ->
+            asOf == null
+                ? Connectors.of(table).source(table)
+                : Connectors.of(table).sourceAsOf(table, asOf));
   }
 
   /** The one instant that all of the statement's clock functions give. */
   LocalDateTime now() {
+    readClock = true;
     return LocalDateTime.ofInstant(Instant.ofEpochMilli(startMillis), ZoneOffset.UTC);
   }
 

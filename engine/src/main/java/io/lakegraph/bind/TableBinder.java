@@ -110,9 +110,7 @@ final class TableBinder {
   }
 
   static @Nullable Definition definition(Context context, List<Name> name) {
-    return name.size() > 2
-        ? null
-        : context.environment().catalog().find(Section.RELATION, context.namespace().key(name));
+    return name.size() > 2 ? null : context.environment().relation(context.namespace().key(name));
   }
 
   static ExternalTable external(Context context, List<Name> name) {

@@ -88,16 +88,12 @@ public sealed interface Definition {
       if (!table.primaryKey().isEmpty()) {
         items.add(list("PRIMARY KEY", quoted(table.primaryKey())));
       }
-      List<String> options = new ArrayList<>();
-      table
-          .options()
-          .asMap()
-          .forEach((key, value) -> options.add(SqlText.name(key) + " = " + SqlText.string(value)));
+
       return "CREATE TABLE "
           + SqlText.name(table.name())
           + list("", items)
           + list("PARTITIONED BY", quoted(table.partitionColumns()))
-          + list("WITH", options);
+          + with(table.options().asMap());
     }
   }
 
@@ -175,7 +171,8 @@ public sealed interface Definition {
           + "; CREATE GRAPH "
           + ownName(create.name())
           + " "
-          + create.labelsText();
+          + create.labelsText()
+          + with(Declarations.asMap(create.options()));
     }
   }
 
@@ -200,6 +197,12 @@ public sealed interface Definition {
     }
     throw new LakegraphException(
         ErrorCode.WAREHOUSE_CORRUPT, "the catalog entry '" + entry + "' defines nothing");
+  }
+
+  private static String with(Map<String, String> options) {
+    List<String> items = new ArrayList<>();
+    options.forEach((key, value) -> items.add(SqlText.name(key) + " = " + SqlText.string(value)));
+    return list("WITH", items);
   }
 
   private static String ownName(List<Name> name) {

@@ -23,6 +23,7 @@ public final class OptionNames {
   public static final String EDGE_CONFLICT = "edge.conflict";
   public static final String STORE_TYPE = "storeType";
   public static final String SHARD_COUNT = "shardCount";
+  public static final String MAX_STALENESS = "maxStaleness";
   public static final String DEFAULT_STORE_TYPE = "geaflow.dsl.graph.store.type";
   public static final String DEFAULT_SHARD_COUNT = "geaflow.dsl.graph.store.shard.count";
 
@@ -38,7 +39,7 @@ public final class OptionNames {
           DEFAULT_STORE_TYPE,
           DEFAULT_SHARD_COUNT);
   private static final List<String> GRAPH =
-      List.of(STORE_TYPE, SHARD_COUNT, "shardNum", "shard.count");
+      List.of(STORE_TYPE, SHARD_COUNT, MAX_STALENESS, "shardNum", "shard.count");
 
   /** GeaFlow's options that change no result of a run over bounded sources. */
   private static final List<String> TUNING =

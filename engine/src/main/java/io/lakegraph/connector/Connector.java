@@ -21,6 +21,11 @@ public interface Connector {
   /** Hints, on a background thread, that the script will use this table: a time to load classes. */
   default void warmUp(TableDefinition table) {}
 
+  /** The {@link TableSource#version()} of the table as it is now, found in the cheapest way. */
+  default @Nullable String version(TableDefinition table) {
+    return source(table).version();
+  }
+
   /** Opens the table as it is now, for one statement. */
   default TableSource source(TableDefinition table) {
     throw table.cannotBe("read");

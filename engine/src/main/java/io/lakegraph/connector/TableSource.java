@@ -41,6 +41,11 @@ public interface TableSource {
     return this;
   }
 
+  /** The same rows as parts whose changes can be followed, or null if the table has no history. */
+  default @Nullable Parts parts() {
+    return null;
+  }
+
   /** A cheap guess for the planner. */
   double estimatedRows();
 

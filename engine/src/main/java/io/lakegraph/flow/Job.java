@@ -6,6 +6,7 @@ import io.lakegraph.error.LakegraphException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What one statement runs with: threads, batch size, memory, progress and cancellation. */
 public final class Job {
@@ -14,7 +15,8 @@ public final class Job {
   private final int threads;
   private final int batchRows;
   private final MemoryBudget memory;
-  private final Progress progress = new Progress();
+  private final Progress progress;
+  private final @Nullable Job parent;
   private volatile boolean cancelled;
 
   /** Produces the batches of one morsel, and returns false as soon as the consumer does. */
@@ -36,6 +38,12 @@ public final class Job {
   }
 
   public Job(int threads, int batchRows, MemoryBudget memory) {
+    this(threads, batchRows, memory, null);
+  }
+
+  private Job(int threads, int batchRows, MemoryBudget memory, @Nullable Job parent) {
+    this.parent = parent;
+    this.progress = parent == null ? new Progress() : parent.progress;
     this.threads = threads;
     this.batchRows = batchRows;
     this.memory = memory;
@@ -47,6 +55,11 @@ public final class Job {
         Runtime.getRuntime().availableProcessors(),
         DEFAULT_BATCH_ROWS,
         MemoryBudget.withDefaults());
+  }
+
+  /** A part of this job that may fail without ending it. */
+  public Job attempt() {
+    return new Job(threads, batchRows, memory, this);
   }
 
   public int threads() {
@@ -73,6 +86,9 @@ public final class Job {
 
   /** Any loop that can run long calls this several times a second. */
   public void checkCancelled() {
+    if (parent != null) {
+      parent.checkCancelled();
+    }
     if (cancelled) {
       throw new LakegraphException(ErrorCode.CANCELLED, "the statement was cancelled");
     }

@@ -11,7 +11,11 @@ import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.live.LiveGraphs;
+import io.lakegraph.live.LiveOptions;
+import io.lakegraph.sql.Expression;
 import io.lakegraph.sql.Statement;
+import io.lakegraph.store.WarehouseSnapshot;
 import java.util.List;
 
 /** Creates, alters and drops graphs. */
@@ -41,15 +45,19 @@ final class GraphDefinitions {
                 MAX_SHARDS);
     boolean persistent = !create.temporary() && !storeType.equals("memory");
     if (create.labels().stream().anyMatch(label -> !label.using().isEmpty())) {
-      createDerived(run, key, create);
+      LiveOptions live = new LiveOptions(persistent, shards, LiveOptions.stalenessMillis(options));
+      createDerived(run, key, live.define(create, run.namespace()), persistent);
       return;
+    }
+    if (options.find(OptionNames.MAX_STALENESS) != null) {
+      throw options.invalid(OptionNames.MAX_STALENESS, "Only a graph declared with USING has it.");
     }
     GraphSchema schema =
         GraphSchemas.extended(GraphSchemas.EMPTY, create.labels(), run.binder()::columns);
     Definition.DerivedGraph derived = run.derived(key);
     GraphSnapshot stored = run.transaction().snapshot().graph(key);
     if (derived != null) {
-      checkSame(key, DerivedGraphs.schema(run, derived), schema);
+      checkSame(key, run.live().declaredSchema(key, derived), schema);
     } else if (stored == null) {
       run.transaction().createGraph(key, schema, persistent, shards);
       run.transaction().commit();
@@ -68,7 +76,9 @@ final class GraphDefinitions {
     return options.find(name) != null ? name : fallbackName;
   }
 
-  private static void createDerived(Run run, String key, Statement.CreateGraph create) {
+  private static void createDerived(
+      Run run, String key, Definition.DerivedGraph definition, boolean persistent) {
+    Statement.CreateGraph create = definition.create();
     for (Statement.LabelDeclaration label : create.labels()) {
       if (label.using().isEmpty()) {
         throw new LakegraphException(
@@ -80,16 +90,52 @@ final class GraphDefinitions {
             .at(label.name().at());
       }
     }
-    if (run.transaction().snapshot().graph(key) != null) {
+    WarehouseSnapshot warehouse = run.transaction().snapshot();
+    if (warehouse.graph(key) != null && !LiveGraphs.isStoredIn(warehouse, key)) {
       throw exists(key, "already holds rows of its own, so it cannot follow tables");
     }
-    Definition.DerivedGraph definition = new Definition.DerivedGraph(create, run.namespace());
-    GraphSchema schema = DerivedGraphs.schema(run, definition);
+    GraphSchema schema = run.live().declaredSchema(key, definition);
+    run.live().check(key, definition, schema);
     Definition.DerivedGraph earlier = run.derived(key);
-    if (earlier != null && DerivedGraphs.hasItsTables(run, earlier)) {
-      checkSame(key, DerivedGraphs.schema(run, earlier), schema);
+    if (earlier != null && hasItsTables(run, earlier)) {
+      checkSame(key, run.live().declaredSchema(key, earlier), schema);
+    }
+    if (!persistent && !create.temporary()) {
+      LiveGraphs.dropStored(run.transaction(), key);
     }
     run.define(key, definition, create.temporary());
+  }
+
+  private static boolean hasItsTables(Run run, Definition.DerivedGraph graph) {
+    return graph.create().labels().stream()
+        .map(label -> graph.namespace().key(label.using()))
+        .allMatch(table -> run.catalog().find(Definition.Section.RELATION, table) != null);
+  }
+
+  static void use(Run run, Statement.UseGraph use) {
+    String key = run.environment().graphKey(run.namespace(), use.name());
+    Expression asOf = use.asOf();
+    if (asOf != null) {
+      requireLive(run, key, "has no history");
+    }
+    run.state().liveGraphs().readAsOf(key, asOf == null ? null : run.binder().instant(asOf));
+    run.state().use(new Namespace(run.namespace().instance(), key));
+  }
+
+  static void refresh(Run run, Statement.RefreshGraph refresh) {
+    String key = run.environment().graphKey(run.namespace(), refresh.name());
+    run.live().refreshNow(key, requireLive(run, key, "has nothing to refresh"));
+  }
+
+  private static Definition.DerivedGraph requireLive(Run run, String key, String consequence) {
+    Definition.DerivedGraph graph = run.derived(key);
+    if (graph == null) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_QUERY,
+          "graph '" + key + "' follows no tables, so it " + consequence,
+          "Declare its labels with USING.");
+    }
+    return graph;
   }
 
   private static LakegraphException exists(String key, String why) {
@@ -134,9 +180,12 @@ final class GraphDefinitions {
       return;
     }
     String key = run.environment().graphKey(run.namespace(), drop.name());
-    if (run.derived(key) != null) {
+    if (run.derived(key) != null || LiveGraphs.isStoredIn(run.transaction().snapshot(), key)) {
+      if (!run.catalog().isTemporary(Definition.Section.GRAPH, key)) {
+        LiveGraphs.dropStored(run.transaction(), key);
+      }
       run.undefine(Definition.Section.GRAPH, key);
-      run.state().derivedGraphs().forget(key);
+      run.state().liveGraphs().forget(key);
     } else {
       run.transaction().dropGraph(key);
       run.transaction().commit();

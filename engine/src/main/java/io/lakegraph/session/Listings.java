@@ -10,14 +10,17 @@ import io.lakegraph.data.Type;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.graph.Label;
+import io.lakegraph.live.LiveStatus;
 import io.lakegraph.plan.Plans;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Statement;
 import io.lakegraph.sql.Statement.ObjectKind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs SHOW and DESCRIBE. */
 final class Listings {
@@ -60,8 +63,7 @@ final class Listings {
             && run.keys().contains(run.namespace().key(name))
             && run.catalog().find(Definition.Section.RELATION, run.namespace().key(name)) == null;
     if (describe.graphOnly() || namesGraph) {
-      describeGraph(
-          run.environment().graph(run.environment().graphKey(run.namespace(), name)), handler);
+      describeGraph(run, run.environment().graphKey(run.namespace(), name), handler);
     } else {
       Delivery.deliver(
           text("column", "type"),
@@ -72,23 +74,30 @@ final class Listings {
     }
   }
 
-  private static void describeGraph(GraphSnapshot graph, ResultHandler handler) {
+  private static void describeGraph(Run run, String key, ResultHandler handler) {
+    Definition.DerivedGraph derived = run.derived(key);
+    LiveStatus live = derived == null ? null : run.live().status(key, derived);
+    GraphSnapshot graph = live == null ? run.environment().graph(key) : live.graph();
     GraphSchema schema = graph.schema();
-    List<List<Object>> rows = new ArrayList<>();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Label label : schema.labels()) {
       boolean isVertex = label instanceof Label.Vertex;
       long count =
           isVertex
               ? graph.vertexCount(schema.vertices().indexOf(label))
               : graph.edges(schema.edges().indexOf(label)).count();
-      rows.add(
-          List.of(
-              label.name(), isVertex ? "vertex" : "edge", GraphSchemas.columnList(label), count));
+      List<@Nullable Object> row = new ArrayList<>();
+      Collections.addAll(
+          row, label.name(), isVertex ? "vertex" : "edge", GraphSchemas.columnList(label), count);
+      if (live != null) {
+        row.addAll(live.of(label));
+      }
+      rows.add(row);
     }
+    List<Field> columns =
+        Plans.concat(text("label", "kind", "columns"), List.of(new Field("count", Type.BIGINT)));
     Delivery.deliver(
-        Plans.concat(text("label", "kind", "columns"), List.of(new Field("count", Type.BIGINT))),
-        rows,
-        handler);
+        live == null ? columns : Plans.concat(columns, LiveStatus.COLUMNS), rows, handler);
   }
 
   private static List<Field> text(String... names) {

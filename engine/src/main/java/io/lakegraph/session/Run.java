@@ -12,8 +12,10 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.live.LiveAccess;
 import io.lakegraph.optimize.Optimizer;
 import io.lakegraph.plan.PlanNode;
+import io.lakegraph.plan.Plans;
 import io.lakegraph.sql.Query;
 import io.lakegraph.sql.Statement;
 import io.lakegraph.store.Transaction;
@@ -28,6 +30,7 @@ final class Run implements Environment.Graphs, AutoCloseable {
   private final Job job;
   private final Transaction transaction;
   private final Environment environment;
+  private @Nullable LiveAccess live;
 
   Run(SessionState state, Job job) {
     this.state = state;
@@ -70,6 +73,24 @@ final class Run implements Environment.Graphs, AutoCloseable {
     return Optimizer.optimize(binder().read(query, joinsOnGraphs), joinsOnGraphs);
   }
 
+  LiveAccess live() {
+    if (live == null) {
+      live =
+          new LiveAccess(
+              state.liveGraphs(), state.warehouse(), transaction.snapshot(), environment, job);
+    }
+    return live;
+  }
+
+  /** A statement's own summary, after those of the refreshes that it caused. */
+  String withRefreshes(String summary) {
+    if (live == null) {
+      return summary;
+    }
+    return String.join(
+        "; ", summary.isEmpty() ? live.notes() : Plans.concat(live.notes(), List.of(summary)));
+  }
+
   /** The definition of a graph declared with USING; null for any other name. */
   Definition.@Nullable DerivedGraph derived(String key) {
     return (Definition.DerivedGraph) catalog().find(Section.GRAPH, key);
@@ -85,16 +106,14 @@ final class Run implements Environment.Graphs, AutoCloseable {
   @Override
   public GraphSchema schema(String key) {
     Definition.DerivedGraph derived = derived(key);
-    return derived == null ? open(key).schema() : DerivedGraphs.schema(this, derived);
+    return derived == null ? open(key).schema() : live().schema(key, derived);
   }
 
   @Override
   public GraphSnapshot open(String key) {
     Definition.DerivedGraph derived = derived(key);
     GraphSnapshot graph =
-        derived == null
-            ? transaction.snapshot().graph(key)
-            : state.derivedGraphs().current(this, key, derived);
+        derived == null ? transaction.snapshot().graph(key) : live().open(key, derived);
     if (graph == null) {
       throw LakegraphException.unknown("graph", key, keys());
     }
@@ -117,11 +136,7 @@ final class Run implements Environment.Graphs, AutoCloseable {
 
   @Override
   public @Nullable GraphSnapshot exact(String graph, Set<String> labels) {
-    try {
-      return open(graph);
-    } catch (LakegraphException e) {
-      return null;
-    }
+    return live().exact(graph, requireNonNull(derived(graph)), labels);
   }
 
   /** Defines an object for the session and, unless it is temporary, for later ones. */
@@ -145,5 +160,8 @@ final class Run implements Environment.Graphs, AutoCloseable {
   @Override
   public void close() {
     transaction.close();
+    if (live != null) {
+      live.close();
+    }
   }
 }

@@ -107,7 +107,7 @@ public final class Session implements AutoCloseable {
       running = job;
       try (Run run = new Run(state, job)) {
         run.environment().setParameters(parameters.stream().map(JavaValues::literal).toList());
-        return Statements.execute(run, statement.parsed.statement(), handler);
+        return run.withRefreshes(Statements.execute(run, statement.parsed.statement(), handler));
       }
     } catch (LakegraphException e) {
       throw e.at(at);

@@ -2,6 +2,7 @@ package io.lakegraph.session;
 
 import io.lakegraph.catalog.Catalog;
 import io.lakegraph.catalog.Namespace;
+import io.lakegraph.live.LiveGraphs;
 import io.lakegraph.store.Warehouse;
 
 /** What a session carries from one statement to the next. */
@@ -9,7 +10,7 @@ final class SessionState {
   private final Warehouse warehouse;
   private final Catalog catalog = new Catalog();
   private final Settings settings = new Settings();
-  private final DerivedGraphs derivedGraphs = new DerivedGraphs();
+  private final LiveGraphs liveGraphs = new LiveGraphs();
   private Namespace namespace = Namespace.DEFAULT;
 
   SessionState(Warehouse warehouse) {
@@ -28,8 +29,8 @@ final class SessionState {
     return settings;
   }
 
-  DerivedGraphs derivedGraphs() {
-    return derivedGraphs;
+  LiveGraphs liveGraphs() {
+    return liveGraphs;
   }
 
   Namespace namespace() {

@@ -30,11 +30,9 @@ final class Statements {
       OptionNames.checkSetting(setting.key());
       run.state().settings().set(setting.key().text(), setting.value());
     } else if (statement instanceof Statement.UseGraph use) {
-      run.state()
-          .use(
-              new Namespace(
-                  run.namespace().instance(),
-                  run.environment().graphKey(run.namespace(), use.name())));
+      GraphDefinitions.use(run, use);
+    } else if (statement instanceof Statement.RefreshGraph refresh) {
+      GraphDefinitions.refresh(run, refresh);
     } else if (statement instanceof Statement.UseInstance use) {
       run.state().use(new Namespace(use.name().key(), run.namespace().graph()));
     } else {

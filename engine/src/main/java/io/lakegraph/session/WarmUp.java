@@ -15,6 +15,7 @@ final class WarmUp {
 
   static void start(List<Statement> script, Options settings) {
     if (script.stream().anyMatch(WarmUp::createsStoredGraph)
+        || script.stream().anyMatch(Statement.RefreshGraph.class::isInstance)
         || (script.stream().anyMatch(Statement.UseGraph.class::isInstance)
             && script.stream().noneMatch(Statement.CreateGraph.class::isInstance))) {
       Warehouse.warmUp();
@@ -27,7 +28,6 @@ final class WarmUp {
   private static boolean createsStoredGraph(Statement statement) {
     return statement instanceof Statement.CreateGraph create
         && !create.temporary()
-        && create.labels().get(0).using().isEmpty()
         && create.options().stream().noneMatch(option -> option.value().equalsIgnoreCase("memory"));
   }
 

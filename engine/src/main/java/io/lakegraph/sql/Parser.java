@@ -28,7 +28,8 @@ public final class Parser {
     "USE",
     "SHOW",
     "DESCRIBE",
-    "EXPLAIN"
+    "EXPLAIN",
+    "REFRESH"
   };
   private static final String[] CLAUSES = {
     "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "RETURN", "UNION", "YIELD", "WITH"
@@ -87,7 +88,7 @@ public final class Parser {
       case "SET" -> DefinitionParser.setting(in);
       case "USE" ->
           in.expectAny("GRAPH", "INSTANCE").equals("GRAPH")
-              ? new Statement.UseGraph(in.dottedName())
+              ? new Statement.UseGraph(in.dottedName(), RelationParser.asOf(in))
               : new Statement.UseInstance(in.name());
       case "CREATE" -> DefinitionParser.create(in);
       case "ALTER" -> DefinitionParser.alter(in);
@@ -96,6 +97,7 @@ public final class Parser {
               ObjectKind.valueOf(in.expectAny("TABLE", "VIEW", "GRAPH", "FUNCTION")),
               in.accept("IF", "EXISTS"),
               in.dottedName());
+      case "REFRESH" -> refresh(in);
       case "SHOW" -> show(in);
       case "INSERT" -> insert(in);
       case "UPDATE" -> change(in, true);
@@ -103,6 +105,11 @@ public final class Parser {
       case "EXPLAIN" -> explain(in);
       default -> describe(in);
     };
+  }
+
+  private static Statement refresh(Tokens in) {
+    in.expect("GRAPH");
+    return new Statement.RefreshGraph(in.dottedName());
   }
 
   private static Statement show(Tokens in) {

@@ -4,6 +4,7 @@ import io.lakegraph.error.Position;
 import io.lakegraph.sql.Relation.Joined;
 import io.lakegraph.sql.Relation.Side;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Parses FROM. Commas and joins group from the left, so that an ON reads every table before it. */
 final class RelationParser {
@@ -75,8 +76,11 @@ final class RelationParser {
       return tableFunction(in);
     }
     List<Name> name = in.dottedName();
-    return new Relation.Table(
-        name, in.accept("FOR", "SYSTEM_TIME", "AS", "OF") ? ExpressionParser.sum(in) : null);
+    return new Relation.Table(name, asOf(in));
+  }
+
+  static @Nullable Expression asOf(Tokens in) {
+    return in.accept("FOR", "SYSTEM_TIME", "AS", "OF") ? ExpressionParser.sum(in) : null;
   }
 
   private static Relation closed(Tokens in, Relation relation) {

@@ -12,8 +12,11 @@ public sealed interface Statement {
   /** SET, and an entry of a WITH list of options. */
   record Setting(Name key, String value) implements Statement {}
 
-  /** USE GRAPH. */
-  record UseGraph(List<Name> name) implements Statement {}
+  /** USE GRAPH, perhaps FOR SYSTEM_TIME AS OF. */
+  record UseGraph(List<Name> name, @Nullable Expression asOf) implements Statement {}
+
+  /** REFRESH GRAPH. */
+  record RefreshGraph(List<Name> name) implements Statement {}
 
   /** USE INSTANCE. */
   record UseInstance(Name name) implements Statement {}

@@ -6,6 +6,7 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.BatchConsumer;
 import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
+import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.graph.Label;
 import io.lakegraph.graph.table.Ints;
@@ -31,11 +32,19 @@ public final class GraphWrite {
   private final Map<String, LabelChange> changes = new LinkedHashMap<>();
   private boolean applied;
 
-  GraphWrite(GraphSnapshot graph, EdgeConflict conflict, Job job, Consumer<GraphSnapshot> result) {
+  /** A write outside any transaction, which only hands the graph's next version to the consumer. */
+  public GraphWrite(
+      GraphSnapshot graph, EdgeConflict conflict, Job job, Consumer<GraphSnapshot> result) {
     this.graph = graph;
     this.conflict = conflict;
     this.job = job;
     this.result = result;
+  }
+
+  /** A graph to write to that no warehouse has yet; see {@link Transaction#putGraph}. */
+  public static GraphSnapshot emptyGraph(
+      String name, GraphSchema schema, boolean persistent, int shards, Job job) {
+    return SchemaChange.create(name, schema, persistent, shards, job);
   }
 
   /**

@@ -77,6 +77,19 @@ public final class Transaction implements AutoCloseable {
     snapshot.setGraph(Warehouse.key(name), SchemaChange.alter(lock(name), schema, job));
   }
 
+  /**
+   * Stores a persistent graph that was written outside the transaction, in place of any with its
+   * name. Its blocks that are on disk already must be those of the graph that it replaces.
+   */
+  public void putGraph(GraphSnapshot graph, boolean mayWait) {
+    lockStored(graph.name(), mayWait);
+    String key = Warehouse.key(graph.name());
+    if (snapshot.graph(key) == null) {
+      createdGraphs.add(key);
+    }
+    snapshot.setGraph(key, graph);
+  }
+
   public void dropGraph(String name) {
     lock(name);
     snapshot.setGraph(Warehouse.key(name), null);
@@ -105,24 +118,31 @@ public final class Transaction implements AutoCloseable {
     if (graph == null) {
       throw LakegraphException.unknown("graph", name, snapshot.graphNames());
     }
-    String key = Warehouse.key(name);
-    if (!graph.persistent()) {
+    if (graph.persistent()) {
+      lockStored(name, true);
+    } else {
       lockInMemory(name, graph);
-    } else if (!locks.containsKey(key)) {
-      Locks.Hold hold = warehouse.files().lockGraph(key, job);
-      if (hold == null) {
-        throw busy(name);
-      }
-      locks.put(key, hold);
-      StoredGraph before = snapshot.manifest().graphs().get(key);
-      StoredGraph now = warehouse.refresh().graphs().get(key);
-      if (!isSameVersion(before, now)) {
-        locks.remove(key).close();
-        throw changedMeanwhile(name);
-      }
-      storedGraphs.add(key);
     }
     return graph;
+  }
+
+  private void lockStored(String name, boolean mayWait) {
+    String key = Warehouse.key(name);
+    if (locks.containsKey(key)) {
+      return;
+    }
+    Locks.Hold hold = warehouse.files().lockGraph(key, mayWait, job);
+    if (hold == null) {
+      throw busy(name);
+    }
+    locks.put(key, hold);
+    StoredGraph before = snapshot.manifest().graphs().get(key);
+    StoredGraph now = warehouse.refresh().graphs().get(key);
+    if (!isSameVersion(before, now)) {
+      locks.remove(key).close();
+      throw changedMeanwhile(name);
+    }
+    storedGraphs.add(key);
   }
 
   private static boolean isSameVersion(@Nullable StoredGraph a, @Nullable StoredGraph b) {

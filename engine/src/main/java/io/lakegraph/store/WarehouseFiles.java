@@ -134,10 +134,11 @@ final class WarehouseFiles {
   }
 
   /**
-   * Waits a second, which outlasts a process that is only tidying up; null if that is not enough.
+   * May wait a second, which outlasts a process that is only tidying up; null if that is not
+   * enough.
    */
-  Locks.@Nullable Hold lockGraph(String key, Job job) {
-    return lock(Locks.ofGraph(nameHash(key)), 1, job);
+  Locks.@Nullable Hold lockGraph(String key, boolean mayWait, Job job) {
+    return lock(Locks.ofGraph(nameHash(key)), mayWait ? 1 : 0, job);
   }
 
   Locks.Hold lockCommits(Job job) {

@@ -9,8 +9,10 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -71,9 +73,25 @@ final class History {
 
   /** Taken for a mere time, the name of an undone commit would give other rows than it had. */
   private void requireNotUndone(String time) {
-    if (time.isEmpty() || table.commit(time) != null) {
-      return;
+    HoodieInstant undo = time.isEmpty() || table.commit(time) != null ? null : undone().get(time);
+    if (undo != null) {
+      throw new LakegraphException(
+          ErrorCode.PATH_NOT_FOUND,
+          "instant "
+              + time
+              + " of the Hudi table "
+              + table.root()
+              + " was undone by the "
+              + undo.getAction()
+              + " "
+              + undo.requestedTime(),
+          "Choose an instant that is still on the timeline.");
     }
+  }
+
+  /** The instants that the timeline's rollbacks and restores have undone, and which did. */
+  Map<String, HoodieInstant> undone() {
+    Map<String, HoodieInstant> undone = new HashMap<>();
     for (HoodieInstant undo :
         table
             .client()
@@ -84,21 +102,10 @@ final class History {
       Location file = table.timelineFile(undo);
       Json record = HudiTable.guarded(file, () -> HudiTable.readTimelineFile(file));
       for (String list : List.of("instantsToRollback", "commitsRollback")) {
-        if (record.get(list).items().contains(new Json(time))) {
-          throw new LakegraphException(
-              ErrorCode.PATH_NOT_FOUND,
-              "instant "
-                  + time
-                  + " of the Hudi table "
-                  + table.root()
-                  + " was undone by the "
-                  + undo.getAction()
-                  + " "
-                  + undo.requestedTime(),
-              "Choose an instant that is still on the timeline.");
-        }
+        record.get(list).items().forEach(time -> undone.putIfAbsent(time.text(), undo));
       }
     }
+    return undone;
   }
 
   /** The name of the commit that completed last in a snapshot. */
@@ -142,7 +149,7 @@ final class History {
     return true;
   }
 
-  private long modified(HoodieInstant instant) {
+  long modified(HoodieInstant instant) {
     Location file = table.timelineFile(instant);
     return HudiTable.guarded(
         file,

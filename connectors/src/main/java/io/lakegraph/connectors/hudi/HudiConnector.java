@@ -42,7 +42,7 @@ public final class HudiConnector implements Connector {
       String path = table.options().require(PATH);
       if (path.startsWith("file:")
           || (!path.contains(":/") && HadoopSettings.of(table.options()).hasLocalDefault())) {
-        new SnapshotSource(Snapshot.latest(open(table)), table.columns()).warmUp();
+        latest(table).warmUp();
       }
     } catch (LakegraphException ignored) {
       // The statement that reads the table reports this, and one that writes it may yet create it.
@@ -51,17 +51,30 @@ public final class HudiConnector implements Connector {
 
   @Override
   public TableSource source(TableDefinition table) {
-    return new SnapshotSource(Snapshot.latest(open(table)), table.columns());
+    return latest(table);
+  }
+
+  private static SnapshotSource latest(TableDefinition table) {
+    OpenTables.Versioned opened = open(table);
+    return new SnapshotSource(Snapshot.latest(opened.table()), table.columns(), opened.version());
+  }
+
+  @Override
+  public String version(TableDefinition table) {
+    return TableVersion.of(Location.of(table.options().require(PATH), table.options()));
   }
 
   @Override
   public TableSource sourceAsOf(TableDefinition table, String instantOrTimestamp) {
-    return new SnapshotSource(new History(open(table)).asOf(instantOrTimestamp), table.columns());
+    Snapshot past = new History(open(table).table()).asOf(instantOrTimestamp);
+    String version =
+        past.table().root().qualified() + past.commits().stream().map(Commit::time).toList();
+    return new SnapshotSource(past, table.columns(), version);
   }
 
   @Override
   public TableSource changes(TableDefinition table, String from, @Nullable String to) {
-    HudiTable hudi = open(table);
+    HudiTable hudi = open(table).table();
     History history = new History(hudi);
     Snapshot before = history.completedBy(from);
     Snapshot after = to == null ? Snapshot.latest(hudi) : history.completedBy(to);
@@ -87,7 +100,7 @@ public final class HudiConnector implements Connector {
     return new HudiSink(WriteTarget.of(table), table.columns(), overwrite);
   }
 
-  private static HudiTable open(TableDefinition table) {
+  private static OpenTables.Versioned open(TableDefinition table) {
     if (!table.options().get(QUERY_TYPE, "snapshot").equalsIgnoreCase("snapshot")) {
       throw table
           .options()
@@ -96,6 +109,6 @@ public final class HudiConnector implements Connector {
               "A table is read as a snapshot; use TABLE(changes(...)) for its increments.");
     }
     HadoopSettings settings = HadoopSettings.of(table.options());
-    return HudiTable.open(Location.of(table.options().require(PATH), settings), settings);
+    return OpenTables.open(Location.of(table.options().require(PATH), settings), settings);
   }
 }

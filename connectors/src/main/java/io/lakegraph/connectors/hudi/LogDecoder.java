@@ -125,6 +125,17 @@ final class LogDecoder {
     }
   }
 
+  /** Whether a block can hold deletes, which a column of its rows may mark. */
+  boolean mayDelete(HoodieLogBlock block) {
+    return block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.DELETE_BLOCK
+        || markers.stream()
+            .anyMatch(marker -> !columns.get(marker.column()).equals(TableSchema.OPERATION))
+        || block
+            .getLogBlockHeader()
+            .getOrDefault(HeaderMetadataType.SCHEMA, "")
+            .contains(TableSchema.OPERATION);
+  }
+
   Location file(HoodieLogBlock block) {
     return table.storage().locate(block.getBlockContentLocation().get().getLogFile().getPath());
   }

@@ -25,9 +25,7 @@ final class MergeRules {
     HoodieTableConfig config = table.config();
     RecordMergeMode mode = mode(config);
     columns = new ArrayList<>(wanted);
-    List<String> orderedBy =
-        mode == RecordMergeMode.COMMIT_TIME_ORDERING ? List.of() : schema.orderingColumns();
-    ordering = orderedBy.stream().mapToInt(this::include).toArray();
+    ordering = orderedBy(config, schema).stream().mapToInt(this::include).toArray();
     if (mode == RecordMergeMode.CUSTOM) {
       schema.columns().forEach(column -> include(column.name()));
       requirePayloadStrategy(config);
@@ -42,6 +40,13 @@ final class MergeRules {
                 .getTableMergeProperties()
                 .get(HoodieTableConfig.PARTIAL_UPDATE_UNAVAILABLE_VALUE)
             : null;
+  }
+
+  /** The columns that rank the versions of a record; none if the later commit always wins. */
+  static List<String> orderedBy(HoodieTableConfig config, TableSchema schema) {
+    return mode(config) == RecordMergeMode.COMMIT_TIME_ORDERING
+        ? List.of()
+        : schema.orderingColumns();
   }
 
   static RecordMergeMode mode(HoodieTableConfig config) {

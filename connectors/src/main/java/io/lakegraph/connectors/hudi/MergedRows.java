@@ -2,7 +2,6 @@ package io.lakegraph.connectors.hudi;
 
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Vector;
-import io.lakegraph.data.VectorBuilder;
 import io.lakegraph.flow.BatchConsumer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,16 +91,7 @@ final class MergedRows implements BatchConsumer {
     }
     Vector[] columns = new Vector[wanted.length];
     for (int column = 0; column < columns.length; column++) {
-      VectorBuilder builder = new VectorBuilder(rules.types().get(column), live.size());
-      for (RowVersion version : live) {
-        Vector source = version.columns()[column];
-        if (source == null) {
-          builder.addNull();
-        } else {
-          builder.addFrom(source, version.row());
-        }
-      }
-      columns[column] = builder.build();
+      columns[column] = RowVersion.column(live, column, rules.types().get(column));
     }
     return live.isEmpty() || out.accept(new Batch(live.size(), columns));
   }

@@ -91,12 +91,17 @@ final class Partitioning {
   }
 
   Selection select(List<ColumnFilter> filters) {
-    List<ColumnFilter> usable = !filters.isEmpty() && pathsSpellValues() ? filters : List.of();
+
     Set<String> all = new TreeSet<>(snapshot.writtenPartitions());
     Location root = snapshot.table().root();
     if (!fields.isEmpty() || !all.contains("")) {
       all.addAll(HudiTable.guarded(root, () -> listed("", all)));
     }
+    return select(all, filters);
+  }
+
+  Selection select(Set<String> all, List<ColumnFilter> filters) {
+    List<ColumnFilter> usable = !filters.isEmpty() && pathsSpellValues() ? filters : List.of();
     List<String> wanted = new ArrayList<>();
     for (String partition : all) {
       if (mayMatch(partition, usable)) {

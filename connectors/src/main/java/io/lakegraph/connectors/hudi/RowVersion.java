@@ -1,6 +1,9 @@
 package io.lakegraph.connectors.hudi;
 
+import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,5 +29,19 @@ record RowVersion(@Nullable Vector[] columns, int row, State state) {
   @Nullable Object value(int column) {
     Vector vector = columns[column];
     return vector == null ? null : vector.get(row);
+  }
+
+  /** One column of some versions, with NULL where they say nothing. */
+  static Vector column(List<RowVersion> versions, int column, Type type) {
+    VectorBuilder builder = new VectorBuilder(type, versions.size());
+    for (RowVersion version : versions) {
+      Vector source = version.columns[column];
+      if (source == null) {
+        builder.addNull();
+      } else {
+        builder.addFrom(source, version.row);
+      }
+    }
+    return builder.build();
   }
 }

@@ -1,7 +1,9 @@
 package io.lakegraph.connectors.hudi;
 
 import io.lakegraph.connector.ColumnFilter;
+import io.lakegraph.connector.Parts;
 import io.lakegraph.connector.TableSource;
+import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.flow.BatchConsumer;
 import io.lakegraph.flow.Flow;
@@ -20,9 +22,11 @@ final class SnapshotSource implements TableSource {
 
   private final Snapshot snapshot;
   private final TableSchema schema;
+  private final @Nullable String version;
   private final ScanCounts counts = new ScanCounts();
 
-  SnapshotSource(Snapshot snapshot, List<Field> declared) {
+  SnapshotSource(Snapshot snapshot, List<Field> declared, @Nullable String version) {
+    this.version = version;
     this.snapshot = snapshot;
     this.schema = new TableSchema(snapshot, declared);
   }
@@ -49,12 +53,13 @@ final class SnapshotSource implements TableSource {
   }
 
   @Override
-  public String version() {
-    StringBuilder version = new StringBuilder(snapshot.table().root().qualified());
-    for (Commit commit : snapshot.commits()) {
-      version.append(' ').append(commit.time());
-    }
-    return version.toString();
+  public @Nullable String version() {
+    return version;
+  }
+
+  @Override
+  public Parts parts() {
+    return new FileGroups(snapshot, schema);
   }
 
   /** Counts what the commits say of each file group; one they do not mention is not counted. */
@@ -88,20 +93,30 @@ final class SnapshotSource implements TableSource {
       counts.addPartitions(selection);
       List<String> partitions = selection.paths();
       job.parallel(partitions.size(), (index, worker) -> snapshot.slices(partitions.get(index)));
+      List<Slice> slices = new ArrayList<>();
+      partitions.forEach(partition -> slices.addAll(snapshot.slices(partition)));
+      read(scan, slices, job, (batch, slice) -> batch).run(consumers);
+    };
+  }
+
+  /** Makes the batch to give out of one that was read, and the position of its slice. */
+  interface SliceView {
+    Batch of(Batch batch, int slice);
+  }
+
+  static Flow read(SliceReader.Scan scan, List<Slice> slices, Job job, SliceView view) {
+    return consumers -> {
       List<Piece> pieces = new ArrayList<>();
-      for (String partition : partitions) {
-        for (Slice slice : snapshot.slices(partition)) {
-          SharedSlice shared = new SharedSlice(scan, slice, job);
-          for (int piece = 0; piece < shared.pieces; piece++) {
-            pieces.add(new Piece(shared, piece));
-          }
+      for (int position = 0; position < slices.size(); position++) {
+        SharedSlice shared = new SharedSlice(scan, slices.get(position), job);
+        for (int piece = 0; piece < shared.pieces; piece++) {
+          pieces.add(new Piece(shared, position, piece));
         }
       }
       job.morsels(
-              "reading " + snapshot.table().root().name(),
+              "reading " + scan.snapshot().table().root().name(),
               pieces.size(),
-              (morsel, worker, out) ->
-                  pieces.get(morsel).slice().read(pieces.get(morsel).number(), out))
+              (morsel, worker, out) -> pieces.get(morsel).read(view, out))
           .run(consumers);
     };
   }
@@ -123,7 +138,11 @@ final class SnapshotSource implements TableSource {
     }
   }
 
-  private record Piece(SharedSlice slice, int number) {}
+  private record Piece(SharedSlice slice, int position, int number) {
+    boolean read(SliceView view, BatchConsumer out) {
+      return slice.read(number, batch -> out.accept(view.of(batch, position)));
+    }
+  }
 
   /** Keeps a slice's footer and logs in memory from its first piece to its last. */
   private static final class SharedSlice {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -35,7 +36,10 @@ import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
@@ -182,7 +186,37 @@ final class TestTable {
 
   void cluster() {
     try (HoodieJavaWriteClient<IndexedRecord> client = client()) {
-      client.cluster(client.scheduleClustering(Option.empty()).get(), true);
+      client.scheduleClustering(Option.empty()).ifPresent(instant -> client.cluster(instant, true));
+    }
+  }
+
+  void compactIfAnyLogs() {
+    with("hoodie.compact.inline.max.delta.commits=1");
+    try (HoodieJavaWriteClient<IndexedRecord> client = client()) {
+      client.scheduleCompaction(Option.empty()).ifPresent(instant -> client.compact(instant, true));
+    }
+  }
+
+  /** The Java client has no call for it, so this commits what Spark's would. */
+  void dropPartition(String partition) {
+    List<String> fileIds =
+        source().parts().all(List.of()).stream()
+            .filter(group -> FileGroups.partitionOf(group).equals(partition))
+            .map(group -> group.substring(partition.length() + 1))
+            .toList();
+    try (HoodieJavaWriteClient<IndexedRecord> client = client()) {
+      String action = HoodieTimeline.REPLACE_COMMIT_ACTION;
+      String instant = client.startCommit(action);
+      HoodieTableMetaClient table =
+          HoodieTableMetaClient.builder().setConf(storage).setBasePath(path).build();
+      table
+          .getActiveTimeline()
+          .transitionReplaceRequestedToInflight(
+              table.createNewInstant(HoodieInstant.State.REQUESTED, action, instant),
+              Option.empty());
+      client.setOperationType(WriteOperationType.DELETE_PARTITION);
+      client.commit(
+          instant, List.of(), Option.empty(), action, new HashMap<>(Map.of(partition, fileIds)));
     }
   }
 

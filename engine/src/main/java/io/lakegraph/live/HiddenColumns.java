@@ -1,0 +1,78 @@
+package io.lakegraph.live;
+
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.graph.GraphSchema;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.graph.table.Column;
+import io.lakegraph.graph.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * The columns that end a stored label whose source has parts: the tag of each row's {@link
+ * PartGroup}, then the source's {@link Parts#recordColumns() record columns}.
+ */
+final class HiddenColumns {
+  static final int TAG = 0;
+  static final int KEY = 1;
+  static final int FIRST_RANK = 2;
+
+  private static final String PREFIX = "\0";
+
+  private HiddenColumns() {}
+
+  static Label add(Label label, List<Type> types) {
+    List<Field> columns = new ArrayList<>(label.columns());
+    for (int i = 0; i < types.size(); i++) {
+      columns.add(new Field(PREFIX + i, types.get(i)));
+    }
+    return withColumns(label, columns);
+  }
+
+  static Column in(Table table, int number) {
+    return table.column(PREFIX + number);
+  }
+
+  static GraphSnapshot hide(GraphSnapshot graph) {
+    GraphSchema shown =
+        map(
+            graph.schema(),
+            label ->
+                withColumns(
+                    label,
+                    label.columns().stream()
+                        .filter(column -> !column.name().startsWith(PREFIX))
+                        .toList()));
+    return new GraphSnapshot(
+        graph.name(),
+        shown,
+        graph.persistent(),
+        graph.shards(),
+        graph.vertices(),
+        graph.edgeTables());
+  }
+
+  static GraphSchema map(GraphSchema schema, UnaryOperator<Label> change) {
+    return new GraphSchema(
+        schema.vertices().stream().map(label -> (Label.Vertex) change.apply(label)).toList(),
+        schema.edges().stream().map(label -> (Label.Edge) change.apply(label)).toList());
+  }
+
+  private static Label withColumns(Label label, List<Field> columns) {
+    return label instanceof Label.Edge edge
+        ? new Label.Edge(
+            edge.name(),
+            columns,
+            edge.sourceColumn(),
+            edge.targetColumn(),
+            edge.sourceLabel(),
+            edge.targetLabel(),
+            edge.idColumn(),
+            edge.timestampColumn())
+        : new Label.Vertex(
+            label.name(), columns, label.idColumn(), ((Label.Vertex) label).implied());
+  }
+}

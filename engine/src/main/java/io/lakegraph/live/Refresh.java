@@ -1,0 +1,112 @@
+package io.lakegraph.live;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.bind.Binder;
+import io.lakegraph.bind.Environment;
+import io.lakegraph.catalog.Definition;
+import io.lakegraph.catalog.GraphSchemas;
+import io.lakegraph.flow.Job;
+import io.lakegraph.graph.GraphSchema;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.Label;
+import io.lakegraph.sql.Statement;
+import io.lakegraph.store.EdgeConflict;
+import io.lakegraph.store.GraphWrite;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the next version of a live graph from its tables. It takes no lock, and stores nothing. */
+final class Refresh {
+  private final String key;
+  private final Definition.DerivedGraph definition;
+  private final Environment environment;
+  private final Job job;
+  private final StringJoiner summary = new StringJoiner("; ");
+
+  Refresh(String key, Definition.DerivedGraph definition, Environment environment, Job job) {
+    this.key = key;
+    this.definition = definition;
+    this.environment = environment;
+    this.job = job;
+  }
+
+  /** The labels as their tables and views have them now. */
+  static GraphSchema schema(Environment environment, Definition.DerivedGraph definition) {
+    return GraphSchemas.extended(
+        GraphSchemas.EMPTY,
+        definition.create().labels(),
+        new Binder(environment.branch(), definition.namespace())::columns);
+  }
+
+  LiveVersion from(@Nullable LiveVersion before, LiveOptions options) {
+    GraphSchema shown = schema(environment, definition);
+    Map<String, LabelQuery> queries = new LinkedHashMap<>();
+    for (Statement.LabelDeclaration declared : definition.create().labels()) {
+      Label label = GraphSchemas.label(shown, declared.name());
+      queries.put(
+          label.name(), new LabelQuery(environment, key, definition, label, declared.using()));
+    }
+    GraphSchema schema =
+        HiddenColumns.map(
+            shown,
+            label -> {
+              LabelQuery query = queries.get(label.name());
+              return query == null ? label : query.storedLabel();
+            });
+    LiveVersion base = before != null && before.stored().schema().equals(schema) ? before : null;
+    GraphSnapshot graph =
+        base != null
+            ? base.stored()
+            : GraphWrite.emptyGraph(key, schema, options.persistent(), options.shards(), job);
+    AtomicReference<GraphSnapshot> next = new AtomicReference<>(graph);
+    GraphWrite write = new GraphWrite(graph, EdgeConflict.APPEND, job, next::set);
+    String whyAnew = before == null ? "the graph is new" : "the graph's columns changed";
+    List<LabelState> states = new ArrayList<>();
+    for (LabelQuery query : queries.values()) {
+      LabelState state = base == null ? null : base.label(query.label().name());
+      if (state == null
+          || !state.origin().isVersioned()
+          || !state.origin().equals(query.origin())) {
+        LabelRefresh refresh = new LabelRefresh(query, graph, write, job);
+        state = report(state == null ? refresh.inFull(whyAnew) : refresh.since(state));
+      }
+      states.add(state);
+    }
+    if (summary.length() > 0) {
+      write.apply();
+    }
+    return new LiveVersion(requireNonNull(next.get()), states, environment.startMillis(), base);
+  }
+
+  private LabelState report(LabelRefresh.Outcome outcome) {
+    LabelState state = outcome.state();
+    summary.add(
+        key
+            + "."
+            + state.label()
+            + ": "
+            + outcome.how()
+            + leftOut(state.nullKeys(), "a NULL key")
+            + leftOut(state.duplicates(), "a duplicate id"));
+    return state;
+  }
+
+  private static String leftOut(long rows, String fault) {
+    return rows == 0
+        ? ""
+        : String.format(
+            Locale.ROOT, ", %,d %s with %s left out", rows, rows == 1 ? "row" : "rows", fault);
+  }
+
+  /** What was done for each label that had changed. */
+  String summary() {
+    return summary.toString();
+  }
+}
