@@ -170,9 +170,8 @@ abstract sealed class ChainWalker permits ChainCounter, ChainLister {
   private boolean walkFromNear(int near) {
     int from = middle.start(near);
     int to = middle.end(near);
-    return depth == 1 && (to - from) / LOPSIDED <= anchorEnd - anchorStart
-        ? probe(middle.targets, from, to)
-        : intersect(from, to);
+    boolean probes = depth == 1 && (to - from) / LOPSIDED <= anchorEnd - anchorStart;
+    return probes ? probe(middle.targets, from, to) : intersect(from, to);
   }
 
   private boolean intersect(int from, int to) {

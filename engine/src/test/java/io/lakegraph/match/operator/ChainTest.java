@@ -89,7 +89,7 @@ class ChainTest {
     List<Hop> hops = new ArrayList<>();
     List<Chain.Middle> middles = new ArrayList<>();
     for (int i = 0; i < length; i++) {
-      hops.add(new Hop(graph, first, Direction.values()[random.nextInt(3)], 3, 3));
+      hops.add(new Hop(graph, first, List.of(Direction.values()).get(random.nextInt(3)), 3, 3));
       Symbol vertex = new Symbol("middle", VERTEX);
       List<Expr> items = new ArrayList<>(List.of(vertex));
       LongStream.range(0, VERTICES)
