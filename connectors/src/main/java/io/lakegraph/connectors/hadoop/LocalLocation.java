@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A location on the local disk. */
@@ -63,10 +64,16 @@ record LocalLocation(Path path) implements Location {
 
   @Override
   public List<Status> list() throws IOException {
+    return listExcept(name -> false);
+  }
+
+  @Override
+  public List<Status> listExcept(Predicate<String> unwanted) throws IOException {
     Map<Path, Status> children = new TreeMap<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
       for (Path entry : entries) {
-        Status status = new LocalLocation(entry).status();
+        Location child = new LocalLocation(entry);
+        Status status = unwanted.test(child.name()) ? null : child.status();
         if (status != null) {
           children.put(entry, status);
         }

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +85,11 @@ public sealed interface Location permits LocalLocation, HadoopLocation {
 
   /** What a folder holds, by name. A missing folder is a FileNotFoundException. */
   List<Status> list() throws IOException;
+
+  /** What {@link #list} gives, less the given names, which a local disk then need not look at. */
+  default List<Status> listExcept(Predicate<String> unwanted) throws IOException {
+    return list().stream().filter(child -> !unwanted.test(child.location().name())).toList();
+  }
 
   /** A missing file is a FileNotFoundException. */
   RandomInput open() throws IOException;

@@ -17,6 +17,8 @@ import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
 import org.apache.hudi.client.common.JavaTaskContextSupplier;
+import org.apache.hudi.common.config.ConfigProperty;
+import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -36,6 +38,7 @@ import org.apache.hudi.table.HoodieTable;
  */
 final class HudiWrite {
   private static final int LEAST_ROWS_FOR_A_THREAD = 100_000;
+  private static final int LEAST_FILTER_ENTRIES = 2_000;
   private static final Pattern BUCKET_FILE_ID = Pattern.compile("0000\\d{4}-.*");
 
   private final WriteTarget target;
@@ -59,6 +62,7 @@ final class HudiWrite {
     // The older layout of lists has no place for a NULL element.
     storage.set("parquet.avro.write-old-list-structure", "false");
     QuietObjectSizer.start();
+    sizeBloomFilters();
     try {
       HudiTable table = target.open(storage);
       Map<String, List<String>> stored = storedFileGroups(table);
@@ -79,6 +83,19 @@ final class HudiWrite {
         cause = deeper;
       }
       throw target.root().failure("write", cause).causedBy(e);
+    }
+  }
+
+  /** Hudi's default puts 400 kB of filter in every file, however few rows it has. They can grow. */
+  private void sizeBloomFilters() {
+    ConfigProperty<String> entries = HoodieStorageConfig.BLOOM_FILTER_NUM_ENTRIES_VALUE;
+    if (!target.options().containsKey(entries.key())) {
+      double average =
+          rows.byPartition().values().stream().mapToInt(LongList::size).average().orElse(0);
+      double fitting =
+          Math.min(
+              Math.max(LEAST_FILTER_ENTRIES, average), Integer.parseInt(entries.defaultValue()));
+      config.setValue(entries, String.valueOf((int) fitting));
     }
   }
 

@@ -10,10 +10,11 @@ import io.lakegraph.data.ValueText;
 import io.lakegraph.error.LakegraphException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
@@ -91,8 +92,7 @@ final class Partitioning {
   }
 
   Selection select(List<ColumnFilter> filters) {
-
-    Set<String> all = new TreeSet<>(snapshot.writtenPartitions());
+    Set<String> all = new HashSet<>(snapshot.writtenPartitions());
     Location root = snapshot.table().root();
     if (!fields.isEmpty() || !all.contains("")) {
       all.addAll(HudiTable.guarded(root, () -> listed("", all)));
@@ -108,16 +108,15 @@ final class Partitioning {
         wanted.add(partition);
       }
     }
+    Collections.sort(wanted);
     return new Selection(wanted, all.size() - wanted.size());
   }
 
   private List<String> listed(String path, Set<String> known) throws IOException {
     List<String> found = new ArrayList<>();
-    if (known.contains(path) && !path.isEmpty()) {
-      return found;
-    }
-    List<Location.Status> children = snapshot.table().root().child(path).list();
-    for (Location.Status child : children) {
+    String prefix = path.isEmpty() ? "" : path + "/";
+    Location folder = snapshot.table().root().child(path);
+    for (Location.Status child : folder.listExcept(name -> known.contains(prefix + name))) {
       String name = child.location().name();
       if (name.equals(".hoodie") && !path.isEmpty()) {
         // Another table lies inside this one's folder.
@@ -127,7 +126,7 @@ final class Partitioning {
       if (name.startsWith(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX)) {
         found.add(path);
       } else if (child.isFolder() && !name.equals(".hoodie")) {
-        found.addAll(listed(path.isEmpty() ? name : path + "/" + name, known));
+        found.addAll(listed(prefix + name, known));
       }
     }
     return found;

@@ -93,9 +93,9 @@ final class Snapshot {
     if (times.isEmpty() || folder.status() == null) {
       return files;
     }
-    for (Location.Status status : folder.list()) {
+    for (Location.Status status : folder.listExcept(name -> name.endsWith(".crc"))) {
       String name = status.location().name();
-      if (!status.isFolder() && !name.endsWith(".crc")) {
+      if (!status.isFolder()) {
         StoragePathInfo file =
             table.storage().describe(partition.isEmpty() ? name : partition + "/" + name, status);
         if (isIncluded(name, file)) {

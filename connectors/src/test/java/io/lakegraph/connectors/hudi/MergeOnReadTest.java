@@ -127,11 +127,16 @@ class MergeOnReadTest {
     assertThat(read(table.source(), List.of("v"))).containsExactly(row(0L));
   }
 
-  @Test
-  void threadsShareOneLargeSlice() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void threadsShareOneLargeSlice(boolean logsStatePositions) {
     TestTable table =
         new TestTable(
-            folder, ID_TS_V, MERGE_ON_READ, "hoodie.parquet.compression.codec=uncompressed");
+            folder,
+            ID_TS_V,
+            MERGE_ON_READ,
+            "hoodie.parquet.compression.codec=uncompressed",
+            "hoodie.write.record.positions=" + logsStatePositions);
     table.upsertAll(LongStream.range(0, 45_000).mapToObj(id -> row(id, 1L, id)).toList());
     table.upsertAll(LongStream.range(0, 450).mapToObj(i -> row(i * 100, 2L, 0L)).toList());
     table.delete(List.of(1, 19_999, 20_001, 44_999));
@@ -141,6 +146,38 @@ class MergeOnReadTest {
     assertThat(LongStream.of(values).sum())
         .isEqualTo(LongStream.range(0, 45_000).filter(id -> id % 100 != 0).sum() - 85_000);
     assertThat(read(table.source(), List.of()).size()).isEqualTo(44_996);
+  }
+
+  @Test
+  void aPartialUpdateKeepsTheOtherColumns() {
+    Schema partial =
+        SchemaBuilder.record("row").fields().requiredLong("id").requiredLong("ts").endRecord();
+    TestTable table = new TestTable(folder, ID_TS_V, MERGE_ON_READ, BY_TS);
+    table.upsert(row(1L, 5L, 7L), row(2L, 5L, 8L));
+    table.upsert(row(2L, 6L, 9L));
+    table.updateOnly(partial);
+    table.upsert(row(1L, 6L), row(2L, 7L));
+    assertThat(table.read()).containsExactlyInAnyOrder(row(1L, 6L, 7L), row(2L, 7L, 9L));
+  }
+
+  @Test
+  void makesKeysForATableWithoutMetaFields() {
+    TestTable table =
+        new TestTable(
+            folder,
+            ID_TS_V,
+            MERGE_ON_READ,
+            "hoodie.populate.meta.fields=false",
+            "hoodie.write.record.positions=false",
+            "hoodie.datasource.write.keygenerator.type=NON_PARTITION",
+            "hoodie.table.keygenerator.type=NON_PARTITION");
+    String first = table.upsert(row(1L, 1L, 1L), row(2L, 1L, 2L));
+    table.upsert(row(1L, 2L, 3L));
+    table.delete(List.of(2));
+    assertThat(table.read()).containsExactly(row(1L, 2L, 3L));
+    assertThat(HistoryTest.changes(table, first, null))
+        .containsExactlyInAnyOrder(
+            "update_before [1, 1, 1]", "update_after [1, 2, 3]", "delete [2, 1, 2]");
   }
 
   @Test

@@ -202,6 +202,22 @@ class SnapshotTest {
   }
 
   @Test
+  void takesDroppedPartitionColumnsFromThePath() {
+    TestTable table =
+        new TestTable(
+                folder,
+                ID_TS_V,
+                "hoodie.table.partition.fields=city",
+                "hoodie.datasource.write.drop.partition.columns=true",
+                "hoodie.datasource.write.partitionpath.urlencode=true")
+            .partitionedBy(
+                record -> record.get(2) == null ? "city=__HIVE_DEFAULT_PARTITION__" : "city=a%2Fb");
+    table.upsert(row(1L, 1L, 1L), row(2L, 1L, null));
+    assertThat(read(table.source(), List.of("id", "city")))
+        .containsExactlyInAnyOrder(row(1L, "a/b"), row(2L, null));
+  }
+
+  @Test
   void readsFilesWhoseCommitsAreArchived() {
     TestTable table =
         new TestTable(

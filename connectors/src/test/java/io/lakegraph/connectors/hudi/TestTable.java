@@ -61,12 +61,13 @@ final class TestTable {
   private final HadoopStorageConfiguration storage =
       new HadoopStorageConfiguration(HadoopSettings.configuration(Options.NONE));
   private Schema schema;
+  private Schema rowSchema;
   private Function<GenericRecord, String> partitioner = record -> "";
 
   /** Settings, each as {@code name=value}, go to the table and to its writer. */
   TestTable(Object path, Schema schema, String... settings) {
     this.path = path.toString().contains(":/") ? path.toString() : "file:" + path;
-    this.schema = schema;
+    evolveTo(schema);
     String key = schema.getFields().get(0).name();
     with(
         "hoodie.table.name=test",
@@ -109,6 +110,13 @@ final class TestTable {
 
   void evolveTo(Schema newSchema) {
     schema = newSchema;
+    rowSchema = newSchema;
+  }
+
+  /** Later rows have these columns alone, as those of a MERGE INTO that sets some. */
+  void updateOnly(Schema partial) {
+    rowSchema = partial;
+    with("hoodie.write.partial.update.schema=" + partial);
   }
 
   static List<Object> row(Object... values) {
@@ -142,7 +150,7 @@ final class TestTable {
     String instant = client.startCommit();
     List<HoodieRecord<IndexedRecord>> records = new ArrayList<>();
     for (List<Object> row : rows) {
-      GenericRecord record = new GenericData.Record(schema);
+      GenericRecord record = new GenericData.Record(rowSchema);
       IntStream.range(0, row.size()).forEach(i -> record.put(i, row.get(i)));
       records.add(
           new HoodieAvroIndexedRecord(
