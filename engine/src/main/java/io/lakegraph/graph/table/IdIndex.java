@@ -117,6 +117,7 @@ public final class IdIndex {
       starts[i] = stored.starts()[row];
       ends[i] = starts[i] + stored.lengths()[row];
     }
+    // Nothing reads these sums: making them is what brings the bytes into the cache.
     int[] fetched = new int[starts.length];
     for (int i = 0; i < starts.length && bytes.length > 0; i++) {
       fetched[i] = bytes[Math.min(starts[i], bytes.length - 1)] + bytes[Math.max(ends[i] - 1, 0)];

@@ -2,7 +2,9 @@ package io.lakegraph.graph.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegraph.data.DoubleVector;
 import io.lakegraph.data.Field;
+import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Vector;
 import io.lakegraph.data.VectorBuilder;
 import io.lakegraph.error.ErrorCode;
@@ -178,13 +180,52 @@ public final class Table {
       greatest = Math.max(greatest, ordinals[i]);
     }
     if (greatest >= 0 && greatest >= bases[1]) {
-      return gatherAcrossSegments(column, ordinals, count);
+      Vector patched = least >= 0 && least < bases[1] ? patch(column, ordinals, count) : null;
+      return patched != null ? patched : gatherAcrossSegments(column, ordinals, count);
     }
     Vector values = greatest < 0 ? null : segments.get(0).values(column);
     if (values == null) {
       return Vector.constant(column.type(), null, count);
     }
     return least < 0 ? values.gatherOrNull(ordinals, count) : values.gather(ordinals, count);
+  }
+
+  /**
+   * Most rows are in the oldest segment, so numbers are gathered from it in one tight loop and the
+   * others put right afterwards. Null for other layouts.
+   */
+  private @Nullable Vector patch(Column column, int[] ordinals, int count) {
+    Vector oldest = segments.get(0).values(column);
+    if (!(oldest instanceof LongVector || oldest instanceof DoubleVector)) {
+      return null;
+    }
+    int last = bases[1] - 1;
+    int[] rows = new int[count];
+    for (int i = 0; i < count; i++) {
+      rows[i] = Math.min(ordinals[i], last);
+    }
+    Vector result = oldest.gather(rows, count);
+    int[] positions = new int[count];
+    int others = 0;
+    for (int i = 0; i < count; i++) {
+      positions[others] = i;
+      rows[others] = ordinals[i];
+      others += (last - ordinals[i]) >>> 31;
+    }
+    Vector newer = gatherAcrossSegments(column, rows, others);
+    boolean[] nulls =
+        result.nulls() == null && newer.nulls() != null ? new boolean[count] : result.nulls();
+    for (int i = 0; i < others; i++) {
+      if (result instanceof LongVector longs) {
+        longs.values()[positions[i]] = ((LongVector) newer).values()[i];
+      } else {
+        ((DoubleVector) result).values()[positions[i]] = ((DoubleVector) newer).values()[i];
+      }
+      if (nulls != null) {
+        nulls[positions[i]] = newer.isNull(i);
+      }
+    }
+    return result.with(column.type(), nulls);
   }
 
   private Vector gatherAcrossSegments(Column column, int[] ordinals, int count) {

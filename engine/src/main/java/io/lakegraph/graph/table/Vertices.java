@@ -106,7 +106,10 @@ public final class Vertices {
     int[] spaceOf = places.get().spaces;
     int[] ordinalOf = places.get().ordinals;
     Vector ids = null;
-    for (int number = 0; number < spaces.size(); number++) {
+    // The numbers are usually all of one space, so that of the first is tried first.
+    int likely = count > 0 && numbers[0] >= 0 ? Math.max(0, spaceOf[numbers[0]]) : 0;
+    for (int step = 0, left = count; step < spaces.size() && left > 0; step++) {
+      int number = (likely + step) % spaces.size();
       IdSpace space = spaces.get(number);
       int[] ordinals = new int[count];
       int found = 0;
@@ -115,6 +118,7 @@ public final class Vertices {
         ordinals[i] = here ? ordinalOf[numbers[i]] : -1;
         found += here ? 1 : 0;
       }
+      left -= found;
       if (found > 0 && space.accepts(type)) {
         Vector more = space.ids().gather(space.idColumn(), ordinals, count);
         ids = ids == null ? more : coalesce(ids, more);
