@@ -75,13 +75,16 @@ final class BestFirstSearch {
     return PathTree.NONE;
   }
 
-  /** The next complete walk, or {@link PathTree#NONE} if there is none. */
-  int next() {
-    int node = PathTree.NONE;
-    while (node == PathTree.NONE && !isExhausted()) {
-      node = poll();
+  /** The next complete walks, as many as there are up to a limit. */
+  IntArrayList first(int limit) {
+    IntArrayList walks = new IntArrayList();
+    while (walks.size() < limit && !isExhausted()) {
+      int node = poll();
+      if (node != PathTree.NONE) {
+        walks.add(node);
+      }
     }
-    return node;
+    return walks;
   }
 
   /** Another node in the same state and of the same weight, or {@link PathTree#NONE}. */

@@ -71,8 +71,8 @@ final class Expansion {
 
   private boolean walk(Move.Hop hop, int limit) {
     Move next = context.query.automaton.move(move);
-    for (; labelIndex < hop.labels().length; labelIndex++, parentIndex = 0) {
-      int label = hop.labels()[labelIndex];
+    for (; labelIndex < hop.labels().size(); labelIndex++, parentIndex = 0) {
+      int label = hop.labels().get(labelIndex);
       Adjacency adjacency = null;
       for (; parentIndex < parents.length; parentIndex++) {
         if (canMove(parents[parentIndex], next)) {

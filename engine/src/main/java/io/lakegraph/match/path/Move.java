@@ -6,6 +6,7 @@ import io.lakegraph.graph.Adjacency;
 import io.lakegraph.graph.Direction;
 import io.lakegraph.graph.GraphSnapshot;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +23,18 @@ record Move(
     int to,
     Rounds rounds,
     @Nullable Hop hop,
-    boolean @Nullable [] fromLabels,
-    boolean @Nullable [] toLabels,
+    @Nullable BitSet fromLabels,
+    @Nullable BitSet toLabels,
     List<Binding> bindings,
     @Nullable Expr condition) {
 
   /** The edges that a move may walk, and what each adds to the cost; 1 if that is null. */
-  record Hop(Symbol edge, int[] labels, Direction direction, @Nullable Expr cost) {
+  record Hop(Symbol edge, List<Integer> labels, Direction direction, @Nullable Expr cost) {
     /** The adjacency lists of each label, which lead back if asked to. */
     Adjacency[] adjacencies(GraphSnapshot graph, boolean back) {
-      Adjacency[] lists = new Adjacency[labels.length];
-      for (int i = 0; i < labels.length; i++) {
-        lists[i] = graph.adjacency(labels[i], back ? direction.reversed() : direction);
+      Adjacency[] lists = new Adjacency[labels.size()];
+      for (int i = 0; i < labels.size(); i++) {
+        lists[i] = graph.adjacency(labels.get(i), back ? direction.reversed() : direction);
       }
       return lists;
     }
@@ -44,7 +45,7 @@ record Move(
         int[] offsets = lists[i].offsets();
         int at = Arrays.binarySearch(lists[i].neighbors(), offsets[from], offsets[from + 1], to);
         if (at >= 0) {
-          return GraphSnapshot.edgeReference(labels[i], lists[i].ordinals()[at]);
+          return GraphSnapshot.edgeReference(labels.get(i), lists[i].ordinals()[at]);
         }
       }
     }
@@ -90,11 +91,11 @@ record Move(
   }
 
   boolean admitsFrom(GraphSnapshot graph, int vertex) {
-    return fromLabels == null || fromLabels[graph.labelOf(vertex)];
+    return fromLabels == null || fromLabels.get(graph.labelOf(vertex));
   }
 
   boolean admitsTo(GraphSnapshot graph, int vertex) {
-    return toLabels == null || toLabels[graph.labelOf(vertex)];
+    return toLabels == null || toLabels.get(graph.labelOf(vertex));
   }
 
   /** Whether more than labels decides if the move can be made. */

@@ -16,7 +16,8 @@ import io.lakegraph.match.path.Move.Action;
 import io.lakegraph.match.path.Move.Binding;
 import io.lakegraph.match.path.Move.Rounds;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -162,7 +163,7 @@ final class MoveCompiler {
       int from,
       int to,
       Rounds rounds,
-      boolean @Nullable [] fromLabels,
+      @Nullable BitSet fromLabels,
       Step step,
       List<Binding> bindings,
       List<Expr> waiting,
@@ -173,12 +174,11 @@ final class MoveCompiler {
     if (cost != null && !bound.containsAll(Exprs.symbols(cost))) {
       requireAllPlaced(List.of(cost));
     }
-    int[] labels = new int[step.edge().type().labels().size()];
-    int count = 0;
+    List<Integer> labels = new ArrayList<>();
     for (String label : step.edge().type().labels()) {
-      labels[count++] = graph.schema().edgeLabel(label);
+      labels.add(graph.schema().edgeLabel(label));
     }
-    Arrays.sort(labels);
+    Collections.sort(labels);
     Move.Hop hop =
         new Move.Hop(
             inRound.getOrDefault(step.edge(), step.edge()), labels, step.direction(), cost);
@@ -224,12 +224,12 @@ final class MoveCompiler {
     }
   }
 
-  private boolean @Nullable [] labelsOf(Symbol vertex) {
+  private @Nullable BitSet labelsOf(Symbol vertex) {
     Set<String> names = vertex.type().labels();
-    boolean[] allowed = new boolean[graph.schema().vertices().size()];
+    BitSet allowed = new BitSet();
     for (String name : names) {
-      allowed[graph.schema().vertexLabel(name)] = true;
+      allowed.set(graph.schema().vertexLabel(name));
     }
-    return names.size() == allowed.length ? null : allowed;
+    return names.size() == graph.schema().vertices().size() ? null : allowed;
   }
 }

@@ -1,5 +1,6 @@
 package io.lakegraph.match.path;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.PriorityQueue;
@@ -19,6 +20,7 @@ final class RestrictedSearch {
   private final Context context;
   private final PathTree tree;
   private final int end;
+  private final DeepeningSearch walks;
   private final PriorityQueue<Branch> branches =
       new PriorityQueue<>(
           Comparator.comparingDouble(Branch::bound).thenComparing(Branch::isUnsolved));
@@ -39,6 +41,7 @@ final class RestrictedSearch {
     this.context = context;
     this.end = end;
     tree = context.tree;
+    walks = new DeepeningSearch(context, end);
     branches.add(new Branch(root, new int[0], 0, PathTree.NONE));
   }
 
@@ -73,11 +76,11 @@ final class RestrictedSearch {
             .compatibleWith(branch.prefix(), end)
             .and(node -> !tree.isComplete(node) || tree.vertex(node) == end)
             .and(node -> !isExcluded(node, branch));
-    int best = new BestFirstSearch(context, branch.prefix(), 1, false, allowed).next();
-    if (best == PathTree.NONE) {
+    IntArrayList best = walks.find(branch.prefix(), 1, false, allowed).walks();
+    if (best.isEmpty()) {
       tree.truncate(size);
     } else {
-      int kept = tree.retainPathTo(size, best);
+      int kept = tree.retainPathTo(size, best.getInt(0));
       branches.add(new Branch(branch.prefix(), branch.excluded(), tree.weight(kept), kept));
     }
   }

@@ -50,10 +50,7 @@ final class Selection {
     undecided.clear();
     hardEnds.clear();
     matched = false;
-    BestFirstSearch walks =
-        new BestFirstSearch(context, root, query.count, query.keepsAllShortest, this::noteIfBroken);
-    boolean mayStopEarly = !query.weighted || (query.endColumn() >= 0 && costsAreValid.get());
-    if (!(mayStopEarly ? takeAsFound(walks) : takeWhenAllAreFound(walks))) {
+    if (!findWalks(root)) {
       return false;
     }
     for (IntArrayList group : undecided.values()) {
@@ -81,25 +78,31 @@ final class Selection {
     return true;
   }
 
+  private boolean findWalks(int root) {
+    boolean oneEnd = query.endColumn() >= 0 && query.selectsByEndAlone();
+    if (oneEnd && (!query.weighted || costsAreValid.get())) {
+      DeepeningSearch.Found found =
+          new DeepeningSearch(context, tree.boundEnd(root))
+              .find(root, query.count, query.keepsAllShortest, this::noteIfBroken);
+      return takeAll(found.search(), found.walks());
+    }
+    BestFirstSearch walks =
+        new BestFirstSearch(context, root, query.count, query.keepsAllShortest, this::noteIfBroken);
+    // A search by cost meets every cost it can, and fails on an invalid one, before it gives a row.
+    return query.weighted ? takeAll(walks, walks.first(Integer.MAX_VALUE)) : takeAsFound(walks);
+  }
+
   private boolean takeAsFound(BestFirstSearch walks) {
-    long wanted =
-        query.endColumn() >= 0 && query.selectsByEndAlone() ? query.count : Long.MAX_VALUE;
-    while (wanted > 0 && !walks.isExhausted() && !isSettled()) {
+    while (!walks.isExhausted() && !isSettled()) {
       int node = walks.poll();
       if (!(node == PathTree.NONE ? context.matches.afterStep() : take(walks, node))) {
         return false;
       }
-      wanted -= node == PathTree.NONE ? 0 : 1;
     }
     return true;
   }
 
-  /** Meets every cost that can be met, and so fails on an invalid one, before it gives any row. */
-  private boolean takeWhenAllAreFound(BestFirstSearch walks) {
-    IntArrayList found = new IntArrayList();
-    for (int node = walks.next(); node != PathTree.NONE; node = walks.next()) {
-      found.add(node);
-    }
+  private boolean takeAll(BestFirstSearch walks, IntArrayList found) {
     for (int i = 0; i < found.size(); i++) {
       if (!take(walks, found.getInt(i))) {
         return false;

@@ -94,7 +94,7 @@ final class Wave {
       if (free) {
         frontier.addNeighbors(adjacencies[i], next, to);
       } else {
-        addChecked(hop.labels()[i], adjacencies[i], to);
+        addChecked(hop.labels().get(i), adjacencies[i], to);
       }
     }
     next = to;

@@ -77,7 +77,7 @@ final class RandomPath {
 
   RandomPath(SmallGraph graph, Random random) {
     this.graph = graph;
-    mode = random.nextBoolean() ? Mode.WALK : Mode.values()[random.nextInt(4)];
+    mode = random.nextBoolean() ? Mode.WALK : List.of(Mode.values()).get(random.nextInt(4));
     closed = random.nextInt(6) == 0;
     avoidsOne = random.nextInt(3) == 0;
     for (int count = random.nextInt(3) == 0 ? 2 + random.nextInt(2) : 1; links.size() < count; ) {
@@ -96,7 +96,7 @@ final class RandomPath {
       steps.add(
           new Step(
               "e" + links.size() + "_" + steps.size(),
-              Direction.values()[random.nextBoolean() ? 0 : random.nextInt(3)],
+              List.of(Direction.values()).get(random.nextBoolean() ? 0 : random.nextInt(3)),
               random.nextInt(4) == 0 ? ":road" : "",
               random.nextBoolean()
                   ? Demand.NOTHING

@@ -138,11 +138,13 @@ class RandomPathsTest {
     OptionalInt toll = random.nextBoolean() ? OptionalInt.empty() : OptionalInt.of(-1);
     String query = query("", toll, everything());
     List<List<Object>> rows;
+    List<List<Object>> count;
     try {
       rows = withinReach(run(query));
+      count = run(query("", toll, "count(*)"));
     } catch (LakegraphException e) {
       assertThat(e).as(query).hasMessageContaining("meets a cycle");
-      // From the far end, a search can meet a cycle that none from the start does.
+      // A plan that starts elsewhere can meet a cycle that the matcher does not.
       assertThat(query).contains("WALK", ",}");
       return;
     }
@@ -150,9 +152,7 @@ class RandomPathsTest {
         .as(query)
         .isEqualTo(counted(matches.stream().map(match -> everything(match, toll))));
     if (!path.cutShort) {
-      assertThat(run(query("", toll, "count(*)")))
-          .as(query)
-          .containsExactly(List.of((long) matches.size()));
+      assertThat(count).as(query).containsExactly(List.of((long) matches.size()));
     }
   }
 
