@@ -1,5 +1,8 @@
 package io.lakegraph.expr;
 
+import io.lakegraph.graph.table.Column;
+import org.jspecify.annotations.Nullable;
+
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
@@ -11,6 +14,7 @@ final class CallStep extends Step {
   private final ScalarFunction.Kernel kernel;
   private final Step[] arguments;
   private final boolean readsOnlyColumns;
+private final @Nullable DictionaryFilter byDictionary;
   private int[] positions = {};
 
   CallStep(Call call, ScalarFunction.Kernel kernel, Step[] arguments) {
@@ -22,6 +26,7 @@ final class CallStep extends Step {
       onlyColumns &= argument instanceof Column || argument instanceof Constant;
     }
     readsOnlyColumns = onlyColumns;
+byDictionary = DictionaryFilter.of(call, kernel, arguments);
   }
 
   @Override
@@ -39,7 +44,11 @@ final class CallStep extends Step {
     if (!(kernel instanceof Condition condition)) {
       return super.select(batch, rows, count, out);
     }
-    if (readsOnlyColumns || count == batch.size()) {
+    int passed = byDictionary == null ? -1 : byDictionary.select(batch, rows, count, out);
+if (passed >= 0) {
+return passed;
+}
+if (readsOnlyColumns || count == batch.size()) {
       Vector[] whole = argumentValues(batch, Rows.all(batch.size()), batch.size());
       return condition.select(whole, rows, count, out);
     }
