@@ -19,6 +19,7 @@ public final class BytesVector extends Vector {
    * Says that each row's value is the dictionary's entry at the row's code, so that work can be
    * done once for each entry. The dictionary has no NULL, but may have repeats and unused entries.
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed once made.
   public record Coding(BytesVector dictionary, int[] codes) {}
 
   public BytesVector(

@@ -1,12 +1,11 @@
 package io.lakegraph.expr;
 
-import io.lakegraph.graph.table.Column;
-import org.jspecify.annotations.Nullable;
-
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.graph.table.Column;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a function's kernel on the values of its arguments. */
 final class CallStep extends Step {
@@ -14,7 +13,7 @@ final class CallStep extends Step {
   private final ScalarFunction.Kernel kernel;
   private final Step[] arguments;
   private final boolean readsOnlyColumns;
-private final @Nullable DictionaryFilter byDictionary;
+  private final @Nullable DictionaryFilter byDictionary;
   private int[] positions = {};
 
   CallStep(Call call, ScalarFunction.Kernel kernel, Step[] arguments) {
@@ -26,7 +25,7 @@ private final @Nullable DictionaryFilter byDictionary;
       onlyColumns &= argument instanceof Column || argument instanceof Constant;
     }
     readsOnlyColumns = onlyColumns;
-byDictionary = DictionaryFilter.of(call, kernel, arguments);
+    byDictionary = DictionaryFilter.of(call, kernel, arguments);
   }
 
   @Override
@@ -45,10 +44,10 @@ byDictionary = DictionaryFilter.of(call, kernel, arguments);
       return super.select(batch, rows, count, out);
     }
     int passed = byDictionary == null ? -1 : byDictionary.select(batch, rows, count, out);
-if (passed >= 0) {
-return passed;
-}
-if (readsOnlyColumns || count == batch.size()) {
+    if (passed >= 0) {
+      return passed;
+    }
+    if (readsOnlyColumns || count == batch.size()) {
       Vector[] whole = argumentValues(batch, Rows.all(batch.size()), batch.size());
       return condition.select(whole, rows, count, out);
     }

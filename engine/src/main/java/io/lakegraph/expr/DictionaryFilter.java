@@ -3,8 +3,8 @@ package io.lakegraph.expr;
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.BytesVector;
 import io.lakegraph.data.Kind;
-import org.jspecify.annotations.Nullable;
 import io.lakegraph.data.Vector;
+import org.jspecify.annotations.Nullable;
 
 /** Tests coded text against constants once for each dictionary entry, instead of for each row. */
 final class DictionaryFilter {

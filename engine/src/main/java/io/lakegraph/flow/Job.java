@@ -19,6 +19,9 @@ public final class Job {
   private final @Nullable Job parent;
   private volatile boolean cancelled;
 
+  /** How many failures are waiting for the other workers to stop. */
+  private final AtomicInteger failing = new AtomicInteger();
+
   /** Produces the batches of one morsel, and returns false as soon as the consumer does. */
   @FunctionalInterface
   public interface MorselReader {
@@ -89,7 +92,7 @@ public final class Job {
     if (parent != null) {
       parent.checkCancelled();
     }
-    if (cancelled) {
+    if (cancelled || failing.get() > 0) {
       throw new LakegraphException(ErrorCode.CANCELLED, "the statement was cancelled");
     }
   }
@@ -159,7 +162,7 @@ public final class Job {
     return true;
   }
 
-  /** A failure cancels the job, so that the other workers stop, and is thrown once they have. */
+  /** A failure stops the other workers and is thrown once they have; the job can then go on. */
   private void onWorkers(int tasks, IntConsumer work) {
     int workers = Math.min(tasks, threads);
     if (workers <= 1) {
@@ -172,12 +175,17 @@ public final class Job {
           try {
             work.accept(workerIndex);
           } catch (RuntimeException | Error e) {
-            failure.accumulateAndGet(
-                e, (first, later) -> first == null || isCancellation(first) ? later : first);
-            cancel();
+            if (failure.getAndAccumulate(
+                    e, (first, later) -> first == null || isCancellation(first) ? later : first)
+                == null) {
+              failing.incrementAndGet();
+            }
           }
         };
     Helpers.runWith(workers - 1, guarded);
+    if (failure.get() != null) {
+      failing.decrementAndGet();
+    }
     if (failure.get() instanceof RuntimeException e) {
       throw e;
     }

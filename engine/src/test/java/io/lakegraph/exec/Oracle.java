@@ -27,7 +27,7 @@ final class Oracle {
   private Oracle() {}
 
   static Comparator<List<Object>> order(List<SortKey> keys, List<Symbol> layout) {
-    Comparator<List<Object>> order = (left, right) -> 0;
+    Comparator<List<Object>> order = Comparator.comparingInt(List::size);
     for (SortKey key : keys) {
       Comparator<Object> values = ValueOrder::compare;
       values = key.descending() ? values.reversed() : values;

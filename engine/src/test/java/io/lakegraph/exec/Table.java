@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,7 +45,7 @@ record Table(List<Symbol> outputs, List<List<Object>> rows) implements LeafNode,
       case INT -> number - 3L;
       case VERTEX -> (long) number;
       case BIGINT ->
-          number < 2 ? Long.MAX_VALUE + number : number * 0x9E37_79B9_7F4A_7C15L >> number % 50;
+          number < 2 ? Long.MAX_VALUE + number : Numbers.scramble(number) >> (number % 50);
       case DOUBLE ->
           switch (number) {
             case 0 -> random.nextBoolean() ? 0.0 : -0.0;
@@ -91,7 +92,8 @@ record Table(List<Symbol> outputs, List<List<Object>> rows) implements LeafNode,
         (morsel, worker, out) -> {
           List<List<Object>> some =
               rows.subList(morsel * step, Math.min(rows.size(), (morsel + 1) * step));
-          Thread.yield();
+          // A pause lets the other workers in, which they would seldom be for so few rows.
+          LockSupport.parkNanos(1);
           Batch batch = Batch.of(Symbol.types(outputs), some);
           return job.emit(
               rows.size() % 3 == 0 || (rows.size() % 3 == 1 && morsel % 2 == 0)

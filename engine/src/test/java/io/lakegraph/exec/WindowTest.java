@@ -60,7 +60,7 @@ class WindowTest {
               table.outputs().subList(6, 6 + random.nextInt(5) / 2),
               List.of(new SortKey(table.column(5), random.nextBoolean(), random.nextBoolean())),
               new Window.Frame(
-                  Window.Unit.values()[random.nextInt(3)],
+                  List.of(Window.Unit.values()).get(random.nextInt(3)),
                   List.of(-UNBOUNDED, -UNBOUNDED, -40.0, -2.0, 0.0, 1.0).get(random.nextInt(6)),
                   List.of(UNBOUNDED, 37.0, 3.0, 0.0, 0.0, -1.0).get(random.nextInt(6))),
               calls);
@@ -92,6 +92,7 @@ class WindowTest {
   }
 
   /** One row of a sorted partition, whose peer groups are numbered. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Place(Window window, List<List<Object>> rows, int[] groups, int row) {
     Object value(AggregateCall call) {
       long before = Arrays.stream(groups).filter(group -> group < groups[row]).count();

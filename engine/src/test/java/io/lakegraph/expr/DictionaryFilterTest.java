@@ -1,14 +1,15 @@
 package io.lakegraph.expr;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.BytesVector;
-import io.lakegraph.function.Functions;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.lakegraph.function.Functions;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class DictionaryFilterTest {
   private final Symbol text = new Symbol("text", Type.VARCHAR);
@@ -29,7 +30,8 @@ class DictionaryFilterTest {
             Functions.call(">", text, Literal.of("b")),
             Functions.call("in", text, Literal.of("bo"), Literal.of("bea")))) {
       Evaluator filter = Evaluator.compile(condition, List.of(text));
-      assertThat(kept(filter, List.of("bo", "al", "bea"), 0, 1, 2, 0, 1)).containsExactly("bea", "bo");
+      assertThat(kept(filter, List.of("bo", "al", "bea"), 0, 1, 2, 0, 1))
+          .containsExactly("bea", "bo");
       assertThat(kept(filter, List.of("al", "bo"), 1, 0, 1, 0)).containsExactly("bo");
     }
   }

@@ -23,13 +23,14 @@ final class NativeSnappy {
 
   static void decompress(ByteBuffer source, ByteBuffer target) throws IOException {
     byte[] bytes = source.array();
+    int start = source.arrayOffset() + source.position();
     // The library writes as much as the data claims to hold, whatever room the target has.
-    int length = Snappy.uncompressedLength(bytes, source.position(), source.remaining());
+    int length = Snappy.uncompressedLength(bytes, start, source.remaining());
     if (length != target.remaining()) {
       throw new IOException("it holds " + length + " bytes, not " + target.remaining());
     }
     Snappy.uncompress(
-        bytes, source.position(), source.remaining(), target.array(), target.position());
+        bytes, start, source.remaining(), target.array(), target.arrayOffset() + target.position());
     target.position(target.limit());
   }
 }

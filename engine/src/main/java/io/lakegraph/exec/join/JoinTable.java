@@ -81,12 +81,16 @@ final class JoinTable {
     for (int number : numbers) {
       starts[number]++;
     }
+    job.checkCancelled();
     for (int key = 1; key < starts.length; key++) {
       starts[key] += starts[key - 1];
     }
     int[] order = new int[numbers.length];
     for (int row = numbers.length - 1; row >= 0; row--) {
       order[--starts[numbers[row]]] = row;
+      if (row % Batches.PARALLEL_ROWS == 0) {
+        job.checkCancelled();
+      }
     }
     if (order.length < Batches.PARALLEL_ROWS) {
       return all.gather(order, order.length);

@@ -87,7 +87,7 @@ final class Radix {
   /** Cuts a range into one piece for each of the job's threads. */
   static void inPieces(Job job, int from, int to, Piece work) {
     int pieces = job.threads();
-    long count = to - from;
+    long count = (long) to - from;
     job.parallel(
         pieces,
         (piece, worker) ->

@@ -109,7 +109,7 @@ public final class Sorter {
       size = size.plus(RowStore.Size.of(batch));
       // The rows are held twice while they are put together, and once beside the sort's arrays.
       long needed = size.bytes() + Math.max(size.bytes(), size.rows() * SORT_BYTES_PER_ROW);
-      if (size.cells() > Batches.MOST_CELLS / job.threads() * 0.9 || !memory.resize(needed)) {
+      if (size.cells() * job.threads() > Batches.MOST_CELLS / 8 * 7 || !memory.resize(needed)) {
         spill();
       }
       return true;

@@ -3,6 +3,7 @@ package io.lakegraph.exec.window;
 import io.lakegraph.data.RowSelection;
 
 /** Ranges of rows, each from its start up to its end. Neither the starts nor the ends ever fall. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed once made.
 record Frames(int[] starts, int[] ends) {
   int count() {
     return starts.length;

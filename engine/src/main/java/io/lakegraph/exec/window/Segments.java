@@ -6,6 +6,7 @@ package io.lakegraph.exec.window;
  * @param numbers each row's run
  * @param starts each run's first row, and after the last run the number of rows
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed once made.
 record Segments(int[] numbers, int[] starts) {
   /** Runs that begin at row 0 and wherever the flag is set. */
   static Segments of(boolean[] begins) {

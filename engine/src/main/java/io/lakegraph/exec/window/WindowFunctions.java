@@ -121,7 +121,7 @@ final class WindowFunctions {
                   counts.isNull(row) ? 1 : Math.min(counts.values()[row], partitionSize(row));
               long small = partitionSize(row) / tiles;
               long large = partitionSize(row) % tiles;
-              long place = row - partitions.start(row);
+              long place = (long) row - partitions.start(row);
               return 1
                   + (place < large * (small + 1) ? place / (small + 1) : (place - large) / small);
             })
