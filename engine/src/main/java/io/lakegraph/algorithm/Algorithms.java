@@ -1,11 +1,14 @@
 package io.lakegraph.algorithm;
 
+import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.plan.Executable;
+import io.lakegraph.udf.UserClass;
+import io.lakegraph.udf.VertexProgram;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -73,7 +76,39 @@ public final class Algorithms {
       List<Literal> positional,
       Map<String, Literal> named,
       BiFunction<String, Symbol, Expr> conditions) {
-    Algorithm algorithm = definition(name);
+    return call(name, definition(name), graph, positional, named, conditions);
+  }
+
+  /**
+   * As the other {@code call}, for a user's vertex program, which takes all positional arguments.
+   */
+  public static Executable call(
+      UserClass program,
+      GraphSnapshot graph,
+      List<Literal> positional,
+      Map<String, Literal> named,
+      BiFunction<String, Symbol, Expr> conditions) {
+    if (!program.is(VertexProgram.class)) {
+      throw new LakegraphException(
+          ErrorCode.TYPE_MISMATCH,
+          "CALL runs algorithms, and '" + program + "' is another kind of function");
+    }
+    return call(
+        program.name(),
+        VertexProgramRun.algorithm(program, positional),
+        graph,
+        List.of(),
+        named,
+        conditions);
+  }
+
+  private static Executable call(
+      String name,
+      Algorithm algorithm,
+      GraphSnapshot graph,
+      List<Literal> positional,
+      Map<String, Literal> named,
+      BiFunction<String, Symbol, Expr> conditions) {
     Arguments arguments =
         new Arguments(name.toLowerCase(Locale.ROOT), algorithm, graph, positional, named);
     Selection selection = new Selection(arguments, conditions);

@@ -23,6 +23,7 @@ import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Parser;
 import io.lakegraph.sql.Query;
 import io.lakegraph.sql.Relation;
+import io.lakegraph.udf.UserClass;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -167,17 +168,20 @@ final class GraphQueryBinder {
       }
     }
     GraphSnapshot graph = context.currentGraph(at);
+    UserClass program = InvocationBinder.userClass(context, call.name());
     Rows results =
         Rows.of(
             Errors.at(
                 call.name().at(),
                 () ->
-                    Algorithms.call(
-                        InvocationBinder.resolvedName(context, call.name()),
-                        graph,
-                        positional,
-                        named,
-                        this::edgeFilter)));
+                    program != null
+                        ? Algorithms.call(program, graph, positional, named, this::edgeFilter)
+                        : Algorithms.call(
+                            InvocationBinder.resolvedName(context, call.name()),
+                            graph,
+                            positional,
+                            named,
+                            this::edgeFilter)));
     return call.yields().isEmpty()
         ? results
         : new Rows(results.plan(), yielded(call, results.columns()));

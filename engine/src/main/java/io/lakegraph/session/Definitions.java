@@ -12,6 +12,7 @@ import io.lakegraph.sql.Statement;
 import io.lakegraph.sql.Statement.ObjectKind;
 import io.lakegraph.udf.UserCalls;
 import io.lakegraph.udf.UserClass;
+import io.lakegraph.udf.VertexProgram;
 import java.util.List;
 
 /** Creates and drops tables, views and functions. */
@@ -43,11 +44,11 @@ final class Definitions {
       UserClass user = function.load();
       if (user == null) {
         InvocationBinder.builtInFor(function.className());
-      } else if (!UserCalls.check(user)) {
+      } else if (!user.is(VertexProgram.class) && !UserCalls.check(user)) {
         throw new LakegraphException(
             ErrorCode.TYPE_MISMATCH,
             "the class '" + function.className() + "' is not a function",
-            "Implement ScalarUdf, AggregateUdf or TableUdf from io.lakegraph.udf.");
+            "Implement ScalarUdf, AggregateUdf, TableUdf or VertexProgram from io.lakegraph.udf.");
       }
     } catch (LakegraphException e) {
       throw e.at(create.className().at());

@@ -1,0 +1,159 @@
+package io.lakegraph.algorithm;
+
+import io.lakegraph.algorithm.kernel.Csr;
+import io.lakegraph.data.Field;
+import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.udf.VertexProgram;
+import io.lakegraph.udf.VertexProgram.Combiner;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What one worker shows a vertex program as its current vertex, and what it gathers in a round. */
+final class VertexCursor implements VertexProgram.Vertex {
+  private final Subgraph graph;
+  private final Csr edges;
+  private final List<Combiner> aggregators;
+  private final double[] gathered;
+  private double[] aggregated;
+  private Mail sending;
+  private Mail sent;
+  private Mail.@Nullable Sort sort;
+  private int round;
+  private int vertex;
+  private boolean halts;
+
+  VertexCursor(Subgraph graph, Csr edges, @Nullable Combiner combiner, List<Combiner> aggregators) {
+    this.graph = graph;
+    this.edges = edges;
+    this.aggregators = aggregators;
+    this.gathered = identities(aggregators);
+    this.aggregated = identities(aggregators);
+    this.sending = new Mail(graph.size(), combiner);
+    this.sent = new Mail(graph.size(), combiner);
+  }
+
+  static double[] identities(List<Combiner> aggregators) {
+    return aggregators.stream()
+        .mapToDouble(
+            kind ->
+                kind == Combiner.SUM
+                    ? 0
+                    : kind == Combiner.MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY)
+        .toArray();
+  }
+
+  void moveTo(int index) {
+    vertex = index;
+    halts = false;
+  }
+
+  boolean halts() {
+    return halts;
+  }
+
+  Mail.@Nullable Sort sort() {
+    return sort;
+  }
+
+  /** Adds this worker's part to the round's totals, which it then reads, and gives up its mail. */
+  Mail endRound(double[] totals) {
+    Arrays.setAll(totals, i -> Mail.combine(aggregators.get(i), totals[i], gathered[i]));
+    System.arraycopy(identities(aggregators), 0, gathered, 0, gathered.length);
+    aggregated = totals;
+    round++;
+    Mail full = sending;
+    sending = sent;
+    sending.clear();
+    sent = full;
+    return full;
+  }
+
+  /** Notes the kind of message that the program sends, which must always be the same. */
+  Mail.Sort use(Mail.Sort kind) {
+    if (sort != kind) {
+      if (sort != null) {
+        throw new IllegalStateException(
+            "a program cannot send both " + sort + " and " + kind + " messages");
+      }
+      sort = kind;
+    }
+    return kind;
+  }
+
+  @Override
+  public int index() {
+    return vertex;
+  }
+
+  @Override
+  public int round() {
+    return round;
+  }
+
+  @Override
+  public @Nullable Object property(String name) {
+    GraphSnapshot snapshot = graph.selection().graph();
+    int number = graph.inGraph(vertex);
+    int label = snapshot.labelOf(number);
+    int column = Field.indexOf(snapshot.schema().vertices().get(label).columns(), name);
+    return column < 0 ? null : snapshot.vertexColumn(label, column, new int[] {number}, 1).get(0);
+  }
+
+  @Override
+  public int degree() {
+    return edges.degree(vertex);
+  }
+
+  @Override
+  public int neighbor(int edge) {
+    return edges.target(edges.first(vertex) + Objects.checkIndex(edge, degree()));
+  }
+
+  @Override
+  public double weight(int edge) {
+    return edges.weight(edges.first(vertex) + Objects.checkIndex(edge, degree()));
+  }
+
+  @Override
+  public void send(int index, long message) {
+    sending.send(index, message, use(Mail.Sort.LONG));
+  }
+
+  @Override
+  public void send(int index, double message) {
+    sending.send(index, Double.doubleToRawLongBits(message), use(Mail.Sort.DOUBLE));
+  }
+
+  @Override
+  public void sendObject(int index, Object message) {
+    use(Mail.Sort.OBJECT);
+    sending.sendObject(index, message);
+  }
+
+  @Override
+  public void sendToNeighbors(long message) {
+    sending.sendAlong(edges, vertex, message, use(Mail.Sort.LONG));
+  }
+
+  @Override
+  public void sendToNeighbors(double message) {
+    sending.sendAlong(edges, vertex, Double.doubleToRawLongBits(message), use(Mail.Sort.DOUBLE));
+  }
+
+  @Override
+  public void aggregate(int aggregator, double value) {
+    gathered[aggregator] = Mail.combine(aggregators.get(aggregator), gathered[aggregator], value);
+  }
+
+  @Override
+  public double aggregated(int aggregator) {
+    return aggregated[aggregator];
+  }
+
+  @Override
+  public void voteToHalt() {
+    halts = true;
+  }
+}

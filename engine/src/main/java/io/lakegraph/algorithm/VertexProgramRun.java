@@ -1,0 +1,230 @@
+package io.lakegraph.algorithm;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.algorithm.kernel.Csr;
+import io.lakegraph.algorithm.kernel.Ranges;
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Type;
+import io.lakegraph.data.Vector;
+import io.lakegraph.data.VectorBuilder;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.expr.Evaluator;
+import io.lakegraph.expr.JavaValues;
+import io.lakegraph.expr.Literal;
+import io.lakegraph.flow.Flow;
+import io.lakegraph.plan.Plans;
+import io.lakegraph.udf.UserClass;
+import io.lakegraph.udf.VertexProgram;
+import io.lakegraph.udf.VertexProgram.Combiner;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a user's vertex program: its rounds, then its rows. */
+final class VertexProgramRun implements VertexProgram.Vertices {
+  private static final int VERTICES_PER_MORSEL = 2048;
+
+  private final UserClass user;
+  private final VertexProgram program;
+  private final Subgraph graph;
+  private final List<Combiner> aggregators;
+  private final VertexCursor[] cursors;
+  private final Inbox[] inboxes;
+  private final long[] awake;
+  private Mail[] mail = {};
+
+  private VertexProgramRun(UserClass user, Subgraph graph) {
+    this.user = user;
+    this.program = user.newInstance(VertexProgram.class);
+    this.graph = graph;
+    this.aggregators = List.copyOf(user.run(program::aggregators));
+    Csr edges =
+        switch (user.run(program::direction)) {
+          case OUT -> graph.forward();
+          case IN -> graph.backward();
+          case BOTH -> graph.undirected();
+        };
+    Combiner combiner = user.run(() -> Optional.ofNullable(program.combiner())).orElse(null);
+    this.cursors =
+        new VertexCursor
+            [Math.min(graph.job().threads(), Ranges.count(graph.size(), VERTICES_PER_MORSEL))];
+    this.inboxes = new Inbox[cursors.length];
+    Arrays.setAll(cursors, worker -> new VertexCursor(graph, edges, combiner, aggregators));
+    Arrays.setAll(inboxes, worker -> new Inbox(combiner));
+    this.awake = new long[Ranges.count(graph.size(), Long.SIZE)];
+  }
+
+  /** The algorithm that runs the program with these values as its arguments. */
+  static Algorithm algorithm(UserClass user, List<Literal> given) {
+    VertexProgram declared = user.newInstance(VertexProgram.class);
+    List<Type> types = user.run(() -> List.copyOf(declared.argumentTypes()));
+    List<Field> fields = user.run(() -> List.copyOf(declared.columns()));
+    if (types.size() != given.size()) {
+      throw new LakegraphException(
+          ErrorCode.INVALID_QUERY,
+          user
+              + " takes the arguments ("
+              + Plans.listed(types)
+              + "), and is given "
+              + given.size());
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < types.size(); i++) {
+      values.add(
+          Evaluator.constant(
+              Casts.cast(given.get(i), types.get(i), Cast.Mode.ASSIGN, "argument " + (i + 1))));
+    }
+    List<Computation.Column> columns =
+        Plans.concat(
+            List.of(Computation.Column.ID),
+            fields.stream()
+                .map(field -> Computation.Column.of(field.name(), field.type()))
+                .toList());
+    Function<Subgraph, Flow> rows =
+        graph ->
+            new VertexProgramRun(user, graph).run(new io.lakegraph.udf.Arguments(values), fields);
+    return Algorithm.of(
+        selection -> new Computation(Subgraph.Numbering.DENSE, rows, columns, false),
+        Parameter.WEIGHT);
+  }
+
+  private Flow run(io.lakegraph.udf.Arguments arguments, List<Field> fields) {
+    asUser(() -> program.start(arguments, this));
+    everyMorsel(this::init);
+    while (user.run(this::deliver)) {
+      everyMorsel(this::compute);
+    }
+    return VertexRows.byRange(
+        graph,
+        VERTICES_PER_MORSEL,
+        (from, to, worker, out) ->
+            graph
+                .job()
+                .emit(user.run(() -> finish(from, to, cursors[worker.index()], fields)), out));
+  }
+
+  private void everyMorsel(Ranges.Body body) {
+    graph
+        .job()
+        .parallel(
+            Ranges.count(graph.size(), VERTICES_PER_MORSEL),
+            (morsel, worker) -> {
+              int from = morsel * VERTICES_PER_MORSEL;
+              asUser(
+                  () -> body.run(from, Math.min(graph.size(), from + VERTICES_PER_MORSEL), worker));
+            });
+  }
+
+  private void asUser(Runnable code) {
+    user.run(
+        () -> {
+          code.run();
+          return true;
+        });
+  }
+
+  private void init(int from, int to, int worker) {
+    VertexCursor cursor = cursors[worker];
+    for (int vertex = from; vertex < to; vertex++) {
+      cursor.moveTo(vertex);
+      program.init(cursor);
+      awake[vertex >>> 6] |= cursor.halts() ? 0 : 1L << vertex;
+    }
+  }
+
+  /** Ends a round, and says whether any vertex is due in the next. */
+  private boolean deliver() {
+    double[] totals = VertexCursor.identities(aggregators);
+    mail = Arrays.stream(cursors).map(cursor -> cursor.endRound(totals)).toArray(Mail[]::new);
+    Mail.Sort sort = Mail.Sort.LONG;
+    for (VertexCursor cursor : cursors) {
+      Mail.Sort own = cursor.sort();
+      sort = own == null ? sort : cursors[0].use(own);
+    }
+    for (Inbox inbox : inboxes) {
+      inbox.startRound(mail, sort);
+    }
+    return IntStream.range(0, awake.length).anyMatch(word -> due(word) != 0);
+  }
+
+  private long due(int word) {
+    long due = awake[word];
+    for (Mail sent : mail) {
+      due |= sent.receivers(word);
+    }
+    return due;
+  }
+
+  private void compute(int from, int to, int worker) {
+    VertexCursor cursor = cursors[worker];
+    Inbox inbox = inboxes[worker];
+
+    for (int word = from / Long.SIZE; word * (long) Long.SIZE < to; word++) {
+      long stillAwake = 0;
+      for (long due = due(word); due != 0; due &= due - 1) {
+        int vertex = word * Long.SIZE + Long.numberOfTrailingZeros(due);
+        cursor.moveTo(vertex);
+        inbox.open(vertex);
+        program.compute(cursor, inbox);
+        stillAwake |= cursor.halts() ? 0 : 1L << vertex;
+      }
+      awake[word] = stillAwake;
+    }
+  }
+
+  private Batch finish(int from, int to, VertexCursor cursor, List<Field> fields) {
+    List<VectorBuilder> columns =
+        new ArrayList<>(List.of(new VectorBuilder(Type.BIGINT, to - from)));
+    fields.forEach(field -> columns.add(new VectorBuilder(field.type(), to - from)));
+    Consumer<List<?>> rows =
+        row -> {
+          if (row.size() != fields.size()) {
+            throw new IllegalArgumentException(
+                "a row has " + row.size() + " values for " + fields.size() + " columns");
+          }
+          columns.get(0).addLong(cursor.index());
+          for (int i = 0; i < fields.size(); i++) {
+            columns.get(i + 1).add(JavaValues.stored(row.get(i), fields.get(i)));
+          }
+        };
+    for (int vertex = from; vertex < to; vertex++) {
+      cursor.moveTo(vertex);
+      program.finish(cursor, rows);
+    }
+    return new Batch(
+        columns.get(0).size(), columns.stream().map(VectorBuilder::build).toArray(Vector[]::new));
+  }
+
+  @Override
+  public int count() {
+    return graph.size();
+  }
+
+  @Override
+  public int indexOf(Object id) {
+    return graph.find(JavaValues.literal(id), Parameter.VERTEX_LABEL);
+  }
+
+  @Override
+  public Object idOf(int index) {
+    return requireNonNull(
+        graph
+            .ids()
+            .of(
+                new int[] {graph.inGraph(Objects.checkIndex(index, count()))},
+                1,
+                graph.ids().type())
+            .get(0));
+  }
+}
