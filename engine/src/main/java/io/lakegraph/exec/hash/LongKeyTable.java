@@ -139,10 +139,7 @@ final class LongKeyTable extends KeyTable {
       keys = Arrays.copyOf(keys, Math.max(most, 2 * keys.length));
     }
     widenRange(values, nulls, count);
-    boolean fits =
-        isDirect()
-            ? least > greatest || (hasCell(least) && hasCell(greatest))
-            : 4L * most <= slots.length;
+    boolean fits = isDirect() ? least > greatest || cellsCoverRange() : 4L * most <= slots.length;
     if (fits) {
       return;
     }
@@ -166,6 +163,11 @@ final class LongKeyTable extends KeyTable {
     }
     least = low;
     greatest = high;
+  }
+
+  /** Cells may run on from the greatest long to the least, so having both ends is not enough. */
+  private boolean cellsCoverRange() {
+    return hasCell(least) && hasCell(greatest) && least - base <= greatest - base;
   }
 
   private boolean hasCell(long key) {
