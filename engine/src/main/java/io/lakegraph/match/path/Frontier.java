@@ -1,5 +1,6 @@
 package io.lakegraph.match.path;
 
+import io.lakegraph.flow.Job;
 import io.lakegraph.graph.Adjacency;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
@@ -14,8 +15,10 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 final class Frontier implements AutoCloseable {
   private static final Deque<SoftReference<Frontier>> SPARE = new ConcurrentLinkedDeque<>();
   private static final int FIRST_CAPACITY = 1024;
+  private static final int ENTRIES_BETWEEN_CHECKS = 4096;
 
   private long[] seen = {};
+  private long[] marks = {};
   private int[] vertices = new int[FIRST_CAPACITY];
 
   /** By entry: the entry that it was reached from, and by which edge. */
@@ -88,6 +91,46 @@ final class Frontier implements AutoCloseable {
         seen[neighbor >>> 6] = word | (1L << neighbor);
       }
       size = count;
+    }
+  }
+
+  /** Whether reading this many edges takes much longer than a pass over the bit set. */
+  boolean isWide(long edgeCount) {
+    return edgeCount > 2L * seen.length;
+  }
+
+  /**
+   * Adds the unseen neighbours of many entries, with neither parents nor edges. It only marks them
+   * at first, and adds them in rising order, so the next level reads its lists in order too.
+   */
+  void addNeighborsInOrder(Adjacency[] adjacencies, int from, int to, Job job) {
+    if (marks.length != seen.length) {
+      marks = new long[seen.length];
+    }
+    System.arraycopy(seen, 0, marks, 0, seen.length);
+    for (Adjacency adjacency : adjacencies) {
+      for (int first = from; first < to; first += ENTRIES_BETWEEN_CHECKS) {
+        job.checkCancelled();
+        mark(adjacency, first, Math.min(to, first + ENTRIES_BETWEEN_CHECKS));
+      }
+    }
+    for (int word = 0; word < seen.length; word++) {
+      long fresh = marks[word] & ~seen[word];
+      reserve(Long.SIZE);
+      for (seen[word] |= fresh; fresh != 0; fresh &= fresh - 1) {
+        vertices[size++] = word * Long.SIZE + Long.numberOfTrailingZeros(fresh);
+      }
+    }
+  }
+
+  private void mark(Adjacency adjacency, int from, int to) {
+    int[] offsets = adjacency.offsets();
+    int[] neighbors = adjacency.neighbors();
+    long[] marked = marks;
+    for (int entry = from; entry < to; entry++) {
+      for (int at = offsets[vertices[entry]], end = offsets[vertices[entry] + 1]; at < end; at++) {
+        marked[neighbors[at] >>> 6] |= 1L << neighbors[at];
+      }
     }
   }
 

@@ -77,7 +77,11 @@ final class FrontierSearch {
         return true;
       }
       emitted = reached;
-      wave.advance();
+      if (query.endsOnly && !query.firstMatchSuffices) {
+        wave.advanceWithoutPaths();
+      } else {
+        wave.advance();
+      }
     }
   }
 

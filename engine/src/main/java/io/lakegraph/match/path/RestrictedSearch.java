@@ -1,7 +1,7 @@
 package io.lakegraph.match.path;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.function.IntPredicate;
@@ -31,7 +31,7 @@ final class RestrictedSearch {
    * @param excluded children of the prefix
    * @param best the branch's best walk, or {@link PathTree#NONE} before it is looked for
    */
-  private record Branch(int prefix, int[] excluded, double bound, int best) {
+  private record Branch(int prefix, IntList excluded, double bound, int best) {
     boolean isUnsolved() {
       return best == PathTree.NONE;
     }
@@ -42,7 +42,7 @@ final class RestrictedSearch {
     this.end = end;
     tree = context.tree;
     walks = new DeepeningSearch(context, end);
-    branches.add(new Branch(root, new int[0], 0, PathTree.NONE));
+    branches.add(new Branch(root, IntList.of(), 0, PathTree.NONE));
   }
 
   /** Gives the selected paths to a receiver, and returns false as soon as that does. */
@@ -87,7 +87,8 @@ final class RestrictedSearch {
 
   private boolean isExcluded(int node, Branch branch) {
     if (tree.parent(node) == branch.prefix()) {
-      for (int excluded : branch.excluded()) {
+      for (int i = 0; i < branch.excluded().size(); i++) {
+        int excluded = branch.excluded().getInt(i);
         if (tree.move(node) == tree.move(excluded) && tree.edge(node) == tree.edge(excluded)) {
           return true;
         }
@@ -99,9 +100,10 @@ final class RestrictedSearch {
   /** Adds a branch for each place where a path can leave the way to a node. */
   private void split(Branch branch, int last) {
     for (int node = last; node != branch.prefix(); node = tree.parent(node)) {
-      int[] inherited = tree.parent(node) == branch.prefix() ? branch.excluded() : new int[0];
-      int[] excluded = Arrays.copyOf(inherited, inherited.length + 1);
-      excluded[inherited.length] = node;
+      IntList excluded = IntArrayList.of(node);
+      if (tree.parent(node) == branch.prefix()) {
+        excluded.addAll(branch.excluded());
+      }
       branches.add(new Branch(tree.parent(node), excluded, branch.bound(), PathTree.NONE));
     }
   }

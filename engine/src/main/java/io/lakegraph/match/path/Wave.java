@@ -85,19 +85,37 @@ final class Wave {
   void advance() {
     context.job.checkCancelled();
     int to = Math.min(levelEnd, next + ENTRIES_PER_ADVANCE);
-    boolean free =
-        !conditional
-            && step.fromLabels() == null
-            && step.toLabels() == null
-            && bannedEdge == PathTree.NONE;
+
     for (int i = 0; i < adjacencies.length; i++) {
-      if (free) {
+      if (isFree()) {
         frontier.addNeighbors(adjacencies[i], next, to);
       } else {
         addChecked(hop.labels().get(i), adjacencies[i], to);
       }
     }
-    next = to;
+    passTo(to);
+  }
+
+  /** As {@link #advance}, for a caller that will not ask how a vertex was reached. */
+  void advanceWithoutPaths() {
+    if (isFree() && frontier.isWide(levelEdges())) {
+      frontier.addNeighborsInOrder(adjacencies, next, levelEnd, context.job);
+      passTo(levelEnd);
+    } else {
+      advance();
+    }
+  }
+
+  /** Whether every edge may be walked. */
+  private boolean isFree() {
+    return !conditional
+        && step.fromLabels() == null
+        && step.toLabels() == null
+        && bannedEdge == PathTree.NONE;
+  }
+
+  private void passTo(int entry) {
+    next = entry;
     if (next == levelEnd) {
       completeLevels++;
       levelEnd = frontier.size();

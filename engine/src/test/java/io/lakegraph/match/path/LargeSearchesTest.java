@@ -96,13 +96,13 @@ class LargeSearchesTest {
   }
 
   @Test
-  void anEndlessCountCanBeCancelled() {
+  void anEndlessCountCanBeCancelled() throws InterruptedException {
     CompletableFuture<Object> count =
         CompletableFuture.supplyAsync(
             () -> value("MATCH TRAIL (a {id: 0})-[:clique]->+(b) RETURN count(*)"));
     while (!count.isDone()) {
+      Thread.sleep(200);
       session.cancel();
-      Thread.yield();
     }
     assertThatThrownBy(count::join).hasMessageContaining("the statement was cancelled");
   }
