@@ -66,7 +66,7 @@ final class TableBinder {
           scan(
               context,
               external,
-              context.environment().source(context.namespace().key(name), external.table()),
+              context.environment().source(context.namespace().relationKey(name), external.table()),
               false));
     }
     if (definition instanceof Definition.View view) {
@@ -79,7 +79,7 @@ final class TableBinder {
   private static Rows indexed(Context context, List<Name> name, Rows rows) {
     List<IndexedTable.Copy> copies =
         context.offersGraphs()
-            ? context.environment().copiesOf(context.namespace().key(name))
+            ? context.environment().copiesOf(context.namespace().relationKey(name))
             : List.of();
     if (copies.isEmpty()) {
       return rows;
@@ -110,7 +110,7 @@ final class TableBinder {
   }
 
   static @Nullable Definition definition(Context context, List<Name> name) {
-    return name.size() > 2 ? null : context.environment().relation(context.namespace().key(name));
+    return context.environment().relation(context.namespace().relationKey(name));
   }
 
   static ExternalTable external(Context context, List<Name> name) {
@@ -129,6 +129,14 @@ final class TableBinder {
   static GraphLabel label(Context context, List<Name> name) {
     Environment environment = context.environment();
     Name own = name.get(name.size() - 1);
+    if (name.size() == 3
+        && !environment.graphKeys().contains(context.namespace().key(name.subList(0, 2)))) {
+      Set<String> catalogs = environment.catalog().keys(Section.CATALOG);
+      if (!catalogs.isEmpty()) {
+        throw LakegraphException.unknown("catalog", name.get(0).text(), catalogs)
+            .at(name.get(0).at());
+      }
+    }
     String graph =
         name.size() == 1
             ? context.namespace().graph()

@@ -74,16 +74,24 @@ final class TableFunctions {
     return Rows.of(Plans.select(plan, columns));
   }
 
+  /** Empty if the expression is not a name. */
+  private static List<Name> dottedName(Expression expression) {
+    if (expression instanceof Expression.Member member) {
+      List<Name> base = dottedName(member.base());
+      return base.isEmpty() ? base : Plans.concat(base, List.of(member.name()));
+    }
+    return expression instanceof Expression.Reference first ? List.of(first.name()) : List.of();
+  }
+
   private static Rows changes(Context context, Relation.TableFunction call) {
     List<Expression> arguments = call.arguments();
-    if (arguments.size() < 2
-        || arguments.size() > 3
-        || !(arguments.get(0) instanceof Expression.Reference table)) {
+    List<Name> table = arguments.isEmpty() ? List.of() : dottedName(arguments.get(0));
+    if (arguments.size() < 2 || arguments.size() > 3 || table.isEmpty()) {
       throw Errors.invalid(
           call.function().at(),
           "changes takes a table, an instant to start after, and perhaps one to end at");
     }
-    Definition.ExternalTable external = TableBinder.external(context, List.of(table.name()));
+    Definition.ExternalTable external = TableBinder.external(context, table);
     String to = arguments.size() == 3 ? TableBinder.instant(context, arguments.get(2)) : null;
     TableSource source =
         Connectors.of(external.table())

@@ -1,6 +1,5 @@
 package io.lakegraph.catalog;
 
-import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.catalog.Definition.Section;
 import java.util.HashMap;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,14 +18,33 @@ public final class Catalog {
   private final Map<String, Definition> own = new HashMap<>();
   private final Map<String, Definition> parsedScripts = new HashMap<>();
   private final Set<String> temporary = new HashSet<>();
+  private final SecretFiles secretFiles;
   private Map<String, String> stored = Map.of();
+
+  public Catalog(SecretFiles secretFiles) {
+    this.secretFiles = secretFiles;
+  }
 
   /** Takes the entries of the warehouse's snapshot that the next statement reads. */
   public void refresh(Map<String, String> entries) {
     stored = entries;
   }
 
+  /** The definition, ready for use: with its secrets, and perhaps from an attached catalog. */
   public @Nullable Definition find(Section section, String key) {
+    String entry = section.prefix() + key;
+    Definition definition = findWithoutSecrets(section, key);
+    if (definition == null) {
+      return section == Section.RELATION ? attachedTable(key) : null;
+    }
+    String script = stored.get(entry);
+    return script == null || own.containsKey(entry)
+        ? definition
+        : secretFiles.restore(key, script, definition);
+  }
+
+  /** Enough to tell what kind of thing it is, also for a user who may not read its secrets. */
+  public @Nullable Definition findWithoutSecrets(Section section, String key) {
     String entry = section.prefix() + key;
     Definition definition = own.get(entry);
     String script = stored.get(entry);
@@ -35,6 +52,14 @@ public final class Catalog {
       return definition;
     }
     return parsedScripts.computeIfAbsent(script, text -> Definition.parse(entry, text));
+  }
+
+  private @Nullable Definition attachedTable(String key) {
+    String[] parts = key.split("\\.", -1);
+    return parts.length == 3
+            && find(Section.CATALOG, parts[0]) instanceof Definition.AttachedCatalog attached
+        ? attached.table(parts[1], parts[2])
+        : null;
   }
 
   public Set<String> keys(Section section) {
@@ -63,14 +88,5 @@ public final class Catalog {
 
   public boolean isTemporary(Section section, String key) {
     return temporary.contains(section.prefix() + key);
-  }
-
-  /** The scripts of all tables, views and functions: while they are the same, so is every name. */
-  public List<String> scripts() {
-    return Stream.of(Section.RELATION, Section.FUNCTION)
-        .flatMap(
-            section ->
-                keys(section).stream().map(key -> requireNonNull(find(section, key)).script()))
-        .toList();
   }
 }

@@ -5,6 +5,7 @@ import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.data.Field;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.error.Secrets;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Parser;
 import io.lakegraph.sql.SqlText;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a CREATE has named. A warehouse keeps it as the script that defines it. */
@@ -27,7 +29,8 @@ public sealed interface Definition {
   enum Section {
     RELATION,
     FUNCTION,
-    GRAPH;
+    GRAPH,
+    CATALOG;
 
     /** What the keys of its entries in a warehouse start with. */
     public String prefix() {
@@ -37,7 +40,18 @@ public sealed interface Definition {
 
   Section section();
 
+  /** The statements that define it, with empty text in place of each of its {@link #secrets}. */
   String script();
+
+  /** The options that must not be stored where others can read them. */
+  default Map<String, String> secrets() {
+    return Map.of();
+  }
+
+  /** Puts back what {@link #script} left out. */
+  default Definition withSecrets(Map<String, String> secrets) {
+    return this;
+  }
 
   /** An external table, with the names of its NOT NULL columns. */
   record ExternalTable(TableDefinition table, Set<String> required) implements Definition {
@@ -94,6 +108,56 @@ public sealed interface Definition {
           + list("", items)
           + list("PARTITIONED BY", quoted(table.partitionColumns()))
           + with(table.options().asMap());
+    }
+
+    @Override
+    public Map<String, String> secrets() {
+      return secretsAmong(table.options());
+    }
+
+    @Override
+    public Definition withSecrets(Map<String, String> secrets) {
+      return new ExternalTable(table.withOptions(secrets), required);
+    }
+  }
+
+  /** A catalog that is kept elsewhere. Its tables all have the options of the template. */
+  record AttachedCatalog(TableDefinition template) implements Definition {
+    public static AttachedCatalog of(Statement.CreateCatalog create, Options defaults) {
+      Options options = defaults.overriddenBy(Declarations.asMap(create.options()));
+      return new AttachedCatalog(
+          new TableDefinition(create.name().key(), List.of(), List.of(), List.of(), options));
+    }
+
+    /** Whether the table exists is found out when it is opened. */
+    public ExternalTable table(String database, String table) {
+      Options options =
+          template
+              .options()
+              .overriddenBy(Connectors.of(template).tableIn(template, database, table));
+      String name = template.name() + "." + database + "." + table;
+      return new ExternalTable(
+          new TableDefinition(name, List.of(), List.of(), List.of(), options), Set.of());
+    }
+
+    @Override
+    public Section section() {
+      return Section.CATALOG;
+    }
+
+    @Override
+    public String script() {
+      return "CREATE CATALOG " + SqlText.name(template.name()) + with(template.options().asMap());
+    }
+
+    @Override
+    public Map<String, String> secrets() {
+      return secretsAmong(template.options());
+    }
+
+    @Override
+    public Definition withSecrets(Map<String, String> secrets) {
+      return new AttachedCatalog(template.withOptions(secrets));
     }
   }
 
@@ -187,6 +251,8 @@ public sealed interface Definition {
         namespace = new Namespace(use.name().key(), namespace.graph());
       } else if (statement instanceof Statement.CreateTable create) {
         return ExternalTable.of(create, Options.NONE);
+      } else if (statement instanceof Statement.CreateCatalog create) {
+        return AttachedCatalog.of(create, Options.NONE);
       } else if (statement instanceof Statement.CreateView create) {
         return new View(create, namespace);
       } else if (statement instanceof Statement.CreateFunction create) {
@@ -199,9 +265,24 @@ public sealed interface Definition {
         ErrorCode.WAREHOUSE_CORRUPT, "the catalog entry '" + entry + "' defines nothing");
   }
 
+  private static Map<String, String> secretsAmong(Options options) {
+    Map<String, String> secrets = new TreeMap<>();
+    for (Map.Entry<String, String> option : options.asMap().entrySet()) {
+      if (Secrets.holdsSecret(option.getKey(), option.getValue())) {
+        secrets.put(option.getKey(), option.getValue());
+      }
+    }
+    return secrets;
+  }
+
   private static String with(Map<String, String> options) {
     List<String> items = new ArrayList<>();
-    options.forEach((key, value) -> items.add(SqlText.name(key) + " = " + SqlText.string(value)));
+    options.forEach(
+        (key, value) ->
+            items.add(
+                SqlText.name(key)
+                    + " = "
+                    + SqlText.string(Secrets.holdsSecret(key, value) ? "" : value)));
     return list("WITH", items);
   }
 

@@ -5,6 +5,7 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.sql.Name;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Where unqualified names are looked up: an instance and, after USE GRAPH, a graph's key. */
@@ -22,6 +23,13 @@ public record Namespace(String instance, @Nullable String graph) {
     String owner = name.size() == 2 ? name.get(0).key() : instance;
     String own = name.get(name.size() - 1).key();
     return owner.equals(DEFAULT.instance) ? own : owner + "." + own;
+  }
+
+  /** As {@link #key}, for a table that is read: its name may be {@code catalog.database.table}. */
+  public String relationKey(List<Name> name) {
+    return name.size() <= 2
+        ? key(name)
+        : String.join(".", Name.texts(name)).toLowerCase(Locale.ROOT);
   }
 
   /** Those of the keys that are in this instance, without its name. */

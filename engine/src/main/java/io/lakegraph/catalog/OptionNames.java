@@ -1,9 +1,11 @@
 package io.lakegraph.catalog;
 
+import io.lakegraph.connector.Connector;
 import io.lakegraph.connector.Options;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.Hints;
 import io.lakegraph.error.LakegraphException;
+import io.lakegraph.error.Secrets;
 import io.lakegraph.plan.Plans;
 import io.lakegraph.sql.Name;
 import java.util.ArrayList;
@@ -78,12 +80,24 @@ public final class OptionNames {
   }
 
   /** The settings that are defaults for tables; the rest are for the engine or are variables. */
-  public static Options tableDefaults(Options settings) {
+  private static Options tableDefaults(Options settings) {
     Set<String> read = Connectors.allOptionNames();
     Map<String, String> defaults = new HashMap<>(settings.asMap());
     defaults
         .keySet()
         .removeIf(key -> !isAmong(key, read) && !key.equalsIgnoreCase(DSL + "table.type"));
+    return new Options(defaults);
+  }
+
+  /** The defaults for one table: it is given no secret that is meant for another type's. */
+  public static Options tableDefaults(Options settings, Connector connector) {
+    Map<String, String> defaults = new HashMap<>(tableDefaults(settings).asMap());
+    defaults
+        .entrySet()
+        .removeIf(
+            option ->
+                !isAmong(option.getKey(), connector.optionNames())
+                    && Secrets.holdsSecret(option.getKey(), option.getValue()));
     return new Options(defaults);
   }
 

@@ -2,6 +2,7 @@ package io.lakegraph.connector;
 
 import io.lakegraph.data.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,21 @@ public interface Connector {
   /** The columns that a write must have, if the stored table decides that; otherwise none. */
   default List<Field> requiredColumns(TableDefinition table) {
     return List.of();
+  }
+
+  /** The options that pick one table of an attached catalog. It asks no server. */
+  default Map<String, String> tableIn(TableDefinition catalog, String database, String table) {
+    throw catalog.cannotBeAttached();
+  }
+
+  /** The names of an attached catalog's databases. */
+  default List<String> databases(TableDefinition catalog) {
+    throw catalog.cannotBeAttached();
+  }
+
+  /** The names of the tables in one database of an attached catalog. */
+  default List<String> tables(TableDefinition catalog, String database) {
+    throw catalog.cannotBeAttached();
   }
 
   /** Starts a write; with {@code overwrite}, its rows replace the table's when it commits. */

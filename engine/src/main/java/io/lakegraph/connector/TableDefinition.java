@@ -4,6 +4,7 @@ import io.lakegraph.data.Field;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A table as CREATE TABLE declares it.
@@ -19,6 +20,19 @@ public record TableDefinition(
     Options options) {
   public TableDefinition withColumns(List<Field> newColumns) {
     return new TableDefinition(name, newColumns, primaryKey, partitionColumns, options);
+  }
+
+  /** The same table, with more options or other values for some. */
+  public TableDefinition withOptions(Map<String, String> others) {
+    return new TableDefinition(
+        name, columns, primaryKey, partitionColumns, options.overriddenBy(others));
+  }
+
+  LakegraphException cannotBeAttached() {
+    return new LakegraphException(
+        ErrorCode.UNSUPPORTED,
+        "the type '" + options.get("type", "") + "' has tables, but no catalog to attach",
+        "Declare each table with CREATE TABLE.");
   }
 
   LakegraphException cannotBe(String verb) {

@@ -23,7 +23,15 @@ public final class Secrets {
   private static final Pattern URL_PASSWORD =
       Pattern.compile("://[^\\s/:@]{1,200}:(?<bare>[^\\s@]{1,400})@");
 
+  private static final Pattern ORACLE_PASSWORD =
+      Pattern.compile("jdbc:oracle:\\w{1,20}:[^\\s/@]{1,200}/(?<bare>[^\\s@]{1,400})@");
+
   private Secrets() {}
+
+  /** Whether an option is a secret by its name, or has one inside its value, as a URL may. */
+  public static boolean holdsSecret(String optionName, String value) {
+    return !value.isEmpty() && (isSecretName(optionName) || !mask(value).equals(value));
+  }
 
   public static boolean isSecretName(String optionName) {
     return SECRET_NAME.matcher(optionName).find();
@@ -34,6 +42,7 @@ public final class Secrets {
     char[] masked = text.toCharArray();
     star(ASSIGNMENT.matcher(text), masked, "escaped", "quoted", "bare");
     star(URL_PASSWORD.matcher(text), masked, "bare");
+    star(ORACLE_PASSWORD.matcher(text), masked, "bare");
     return new String(masked);
   }
 

@@ -65,7 +65,9 @@ public final class LiveAccess implements AutoCloseable {
   /** Refuses a definition whose views no graph could follow. */
   public void check(String key, DerivedGraph graph, GraphSchema schema) {
     for (Statement.LabelDeclaration declared : graph.create().labels()) {
-      if (environment.catalog().find(Section.RELATION, graph.namespace().key(declared.using()))
+      if (environment
+              .catalog()
+              .find(Section.RELATION, graph.namespace().relationKey(declared.using()))
           instanceof Definition.View) {
         Environment branch = environment.branch();
         Label label = GraphSchemas.label(schema, declared.name());

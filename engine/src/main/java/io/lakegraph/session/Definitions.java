@@ -4,7 +4,10 @@ import io.lakegraph.bind.InvocationBinder;
 import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Definition;
 import io.lakegraph.catalog.Definition.Section;
+import io.lakegraph.catalog.Namespace;
 import io.lakegraph.catalog.OptionNames;
+import io.lakegraph.connector.Connector;
+import io.lakegraph.connector.Options;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
@@ -15,20 +18,32 @@ import io.lakegraph.udf.UserClass;
 import io.lakegraph.udf.VertexProgram;
 import java.util.List;
 
-/** Creates and drops tables, views and functions. */
+/** Creates and drops tables, views, functions and attached catalogs. */
 final class Definitions {
   private Definitions() {}
 
   static void createTable(Run run, Statement.CreateTable create) {
     create.options().forEach(option -> OptionNames.checkTableOption(option.key()));
+    Options settings = run.state().settings().options();
+    Connector connector = Connectors.of(Definition.ExternalTable.of(create, settings).table());
     Definition.ExternalTable declared =
-        Definition.ExternalTable.of(
-            create, OptionNames.tableDefaults(run.state().settings().options()));
-    TableDefinition table = Connectors.of(declared.table()).pinned(declared.table());
+        Definition.ExternalTable.of(create, OptionNames.tableDefaults(settings, connector));
+    TableDefinition table = connector.pinned(declared.table());
     run.define(
         run.namespace().key(create.name()),
         new Definition.ExternalTable(table, declared.required()),
         create.temporary());
+  }
+
+  static void createCatalog(Run run, Statement.CreateCatalog create) {
+    create.options().forEach(option -> OptionNames.checkTableOption(option.key()));
+    Options settings = run.state().settings().options();
+    Connector connector = Connectors.of(Definition.AttachedCatalog.of(create, settings).template());
+    Definition.AttachedCatalog catalog =
+        Definition.AttachedCatalog.of(create, OptionNames.tableDefaults(settings, connector));
+    // Naming a table fails if the type has no catalogs, or an option is wrong.
+    catalog.table("default", "any");
+    run.define(create.name().key(), catalog, create.temporary());
   }
 
   static void createView(Run run, Statement.CreateView create) {
@@ -58,7 +73,7 @@ final class Definitions {
 
   /** Only the definition goes: a table's files stay where they are. */
   static void drop(Run run, Statement.Drop drop) {
-    String key = run.namespace().key(drop.name());
+    String key = namespaceOf(run, drop.kind()).key(drop.name());
     List<String> known = keys(run, drop.kind());
     if (known.contains(key)) {
       run.undefine(section(drop.kind()), key);
@@ -67,18 +82,27 @@ final class Definitions {
     }
   }
 
-  /** The keys of the tables, the views or the functions. */
+  /** The keys of the tables, the views, the functions or the attached catalogs. */
   static List<String> keys(Run run, ObjectKind kind) {
     Section section = section(kind);
     return run.catalog().keys(section).stream()
         .filter(
             key ->
-                (run.catalog().find(section, key) instanceof Definition.View)
+                (run.catalog().findWithoutSecrets(section, key) instanceof Definition.View)
                     == (kind == ObjectKind.VIEW))
         .toList();
   }
 
   private static Section section(ObjectKind kind) {
-    return kind == ObjectKind.FUNCTION ? Section.FUNCTION : Section.RELATION;
+    return switch (kind) {
+      case FUNCTION -> Section.FUNCTION;
+      case CATALOG -> Section.CATALOG;
+      default -> Section.RELATION;
+    };
+  }
+
+  /** Attached catalogs belong to no instance. */
+  static Namespace namespaceOf(Run run, ObjectKind kind) {
+    return kind == ObjectKind.CATALOG ? Namespace.DEFAULT : run.namespace();
   }
 }

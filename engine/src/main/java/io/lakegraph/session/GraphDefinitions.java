@@ -108,7 +108,7 @@ final class GraphDefinitions {
 
   private static boolean hasItsTables(Run run, Definition.DerivedGraph graph) {
     return graph.create().labels().stream()
-        .map(label -> graph.namespace().key(label.using()))
+        .map(label -> graph.namespace().relationKey(label.using()))
         .allMatch(table -> run.catalog().find(Definition.Section.RELATION, table) != null);
   }
 

@@ -3,10 +3,13 @@ package io.lakegraph.session;
 import io.lakegraph.aggregate.Aggregates;
 import io.lakegraph.algorithm.Algorithms;
 import io.lakegraph.bind.InvocationBinder;
+import io.lakegraph.catalog.Connectors;
 import io.lakegraph.catalog.Definition;
 import io.lakegraph.catalog.GraphSchemas;
+import io.lakegraph.connector.Connector;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
+import io.lakegraph.error.LakegraphException;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.graph.Label;
@@ -32,9 +35,26 @@ final class Listings {
       return;
     }
     List<String> names =
-        run.namespace()
+        Definitions.namespaceOf(run, kind)
             .localNames(kind == ObjectKind.GRAPH ? run.keys() : Definitions.keys(run, kind));
     Delivery.deliver(text("name"), names.stream().map(List::of).toList(), handler);
+  }
+
+  static void show(Run run, Statement.ShowAttached show, ResultHandler handler) {
+    Name name = show.catalog();
+    if (!(run.catalog().find(Definition.Section.CATALOG, name.key())
+        instanceof Definition.AttachedCatalog catalog)) {
+      throw LakegraphException.unknown(
+              "catalog", name.text(), Definitions.keys(run, ObjectKind.CATALOG))
+          .at(name.at());
+    }
+    Connector connector = Connectors.of(catalog.template());
+    Name database = show.database();
+    List<String> names =
+        database == null
+            ? connector.databases(catalog.template())
+            : connector.tables(catalog.template(), database.key());
+    Delivery.deliver(text("name"), names.stream().sorted().map(List::of).toList(), handler);
   }
 
   private static List<List<String>> functions(Run run) {

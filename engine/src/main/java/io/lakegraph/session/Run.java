@@ -8,6 +8,7 @@ import io.lakegraph.catalog.Catalog;
 import io.lakegraph.catalog.Definition;
 import io.lakegraph.catalog.Definition.Section;
 import io.lakegraph.catalog.Namespace;
+import io.lakegraph.catalog.SecretFiles;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSchema;
@@ -19,6 +20,7 @@ import io.lakegraph.plan.Plans;
 import io.lakegraph.sql.Query;
 import io.lakegraph.sql.Statement;
 import io.lakegraph.store.Transaction;
+import io.lakegraph.store.WarehouseSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -126,7 +128,7 @@ final class Run implements Environment.Graphs, AutoCloseable {
     for (String key : catalog().keys(Section.GRAPH)) {
       Definition.DerivedGraph graph = requireNonNull(derived(key));
       for (Statement.LabelDeclaration label : graph.create().labels()) {
-        if (label.using().size() <= 2 && graph.namespace().key(label.using()).equals(relationKey)) {
+        if (graph.namespace().relationKey(label.using()).equals(relationKey)) {
           found.add(new Environment.LabelSource(key, label.name().text()));
         }
       }
@@ -142,8 +144,7 @@ final class Run implements Environment.Graphs, AutoCloseable {
   /** Defines an object for the session and, unless it is temporary, for later ones. */
   void define(String key, Definition definition, boolean temporary) {
     if (!temporary) {
-      transaction.putEntry(definition.section().prefix() + key, definition.script());
-      transaction.commit();
+      commitEntry(definition.section().prefix() + key, definition);
     }
     catalog().put(key, definition, temporary);
   }
@@ -151,10 +152,31 @@ final class Run implements Environment.Graphs, AutoCloseable {
   /** Dropping a temporary object leaves a stored one of its name as it is. */
   void undefine(Section section, String key) {
     if (!catalog().isTemporary(section, key)) {
-      transaction.removeEntry(section.prefix() + key);
-      transaction.commit();
+      commitEntry(section.prefix() + key, null);
     }
     catalog().remove(section, key);
+  }
+
+  /** Stores or removes a definition. Of the old secrets and the new, only those in use are left. */
+  private void commitEntry(String key, @Nullable Definition definition) {
+    SecretFiles secrets = state.secretFiles();
+    String before = transaction.snapshot().entries().get(key);
+    String after = definition == null ? null : secrets.store(definition, before);
+    if (after == null) {
+      transaction.removeEntry(key);
+    } else {
+      transaction.putEntry(key, after);
+    }
+    try {
+      transaction.commit();
+    } finally {
+      if (SecretFiles.isNamedBy(before) || SecretFiles.isNamedBy(after)) {
+        try (WarehouseSnapshot latest = state.warehouse().snapshot()) {
+          secrets.discard(before, latest.entries().get(key));
+          secrets.discard(after, latest.entries().get(key));
+        }
+      }
+    }
   }
 
   @Override

@@ -24,6 +24,8 @@ final class Statements {
       return Explanation.explain(run, explain, handler);
     } else if (statement instanceof Statement.Show show) {
       Listings.show(run, show.kind(), handler);
+    } else if (statement instanceof Statement.ShowAttached show) {
+      Listings.show(run, show, handler);
     } else if (statement instanceof Statement.Describe describe) {
       Listings.describe(run, describe, handler);
     } else if (statement instanceof Statement.Setting setting) {
@@ -44,6 +46,8 @@ final class Statements {
   private static void define(Run run, Statement statement) {
     if (statement instanceof Statement.CreateTable create) {
       Definitions.createTable(run, create);
+    } else if (statement instanceof Statement.CreateCatalog create) {
+      Definitions.createCatalog(run, create);
     } else if (statement instanceof Statement.CreateView create) {
       Definitions.createView(run, create);
     } else if (statement instanceof Statement.CreateFunction create) {

@@ -17,12 +17,13 @@ final class DefinitionParser {
   static Statement create(Tokens in) {
     in.accept("OR", "REPLACE");
     boolean temporary = in.accept("TEMPORARY") || in.accept("TEMP");
-    String kind = in.expectAny("TABLE", "GRAPH", "VIEW", "FUNCTION");
+    String kind = in.expectAny("TABLE", "GRAPH", "VIEW", "FUNCTION", "CATALOG");
     in.accept("IF", "NOT", "EXISTS");
     return switch (kind) {
       case "TABLE" -> table(in, temporary);
       case "GRAPH" -> graph(in, temporary);
       case "VIEW" -> view(in, temporary);
+      case "CATALOG" -> new Statement.CreateCatalog(temporary, in.name(), options(in));
       default -> function(in);
     };
   }

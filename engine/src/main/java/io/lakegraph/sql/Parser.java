@@ -94,7 +94,7 @@ public final class Parser {
       case "ALTER" -> DefinitionParser.alter(in);
       case "DROP" ->
           new Statement.Drop(
-              ObjectKind.valueOf(in.expectAny("TABLE", "VIEW", "GRAPH", "FUNCTION")),
+              ObjectKind.valueOf(in.expectAny("TABLE", "VIEW", "GRAPH", "FUNCTION", "CATALOG")),
               in.accept("IF", "EXISTS"),
               in.dottedName());
       case "REFRESH" -> refresh(in);
@@ -113,7 +113,16 @@ public final class Parser {
   }
 
   private static Statement show(Tokens in) {
-    String plural = in.expectAny("TABLES", "VIEWS", "GRAPHS", "FUNCTIONS");
+    String plural = in.expectAny("TABLES", "VIEWS", "GRAPHS", "FUNCTIONS", "CATALOGS", "DATABASES");
+    if (plural.equals("DATABASES")) {
+      in.expectAny("FROM", "IN");
+      return new Statement.ShowAttached(in.name(), null);
+    }
+    if (plural.equals("TABLES") && (in.accept("FROM") || in.accept("IN"))) {
+      Name catalog = in.name();
+      in.expect(".");
+      return new Statement.ShowAttached(catalog, in.anyName());
+    }
     return new Statement.Show(ObjectKind.valueOf(plural.substring(0, plural.length() - 1)));
   }
 

@@ -39,6 +39,9 @@ public sealed interface Statement {
       boolean temporary, List<Name> name, List<Name> columns, Query query, String queryText)
       implements Statement {}
 
+  /** CREATE CATALOG. */
+  record CreateCatalog(boolean temporary, Name name, List<Setting> options) implements Statement {}
+
   /** CREATE FUNCTION. */
   record CreateFunction(Name name, Name className, @Nullable Name jar) implements Statement {}
 
@@ -90,7 +93,8 @@ public sealed interface Statement {
     TABLE,
     VIEW,
     GRAPH,
-    FUNCTION;
+    FUNCTION,
+    CATALOG;
 
     public String word() {
       return name().toLowerCase(Locale.ROOT);
@@ -102,6 +106,9 @@ public sealed interface Statement {
 
   /** SHOW TABLES and its kin. */
   record Show(ObjectKind kind) implements Statement {}
+
+  /** SHOW DATABASES FROM a catalog or, with a database, SHOW TABLES FROM it. */
+  record ShowAttached(Name catalog, @Nullable Name database) implements Statement {}
 
   /** DESCRIBE. */
   record Describe(boolean graphOnly, List<Name> name) implements Statement {}

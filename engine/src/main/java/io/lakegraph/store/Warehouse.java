@@ -1,6 +1,5 @@
 package io.lakegraph.store;
 
-
 import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.store.disk.GraphFolder;
@@ -85,6 +84,10 @@ public final class Warehouse {
   /** Starts a change. Nothing is locked until it writes, alters or drops a graph. */
   public Transaction begin(Job job) {
     return new Transaction(this, job);
+  }
+
+  public Path folder() {
+    return files.root();
   }
 
   WarehouseFiles files() {

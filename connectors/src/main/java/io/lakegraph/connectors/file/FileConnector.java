@@ -21,7 +21,7 @@ public final class FileConnector implements Connector {
   static final String NAME_REGEX = "geaflow.dsl.file.name.regex";
   static final String COLLISION = "geaflow.dsl.sink.file.collision";
   static final String SPLIT_LINE = "geaflow.dsl.table.sink.split.line";
-  static final String IGNORE_EXCEPTION = "geaflow.dsl.ignore.exception";
+  public static final String IGNORE_EXCEPTION = "geaflow.dsl.ignore.exception";
   static final String IGNORE_JSON_ERROR = "geaflow.dsl.connector.format.json.ignore-parse-error";
   static final String COMPRESSION = "compression";
 

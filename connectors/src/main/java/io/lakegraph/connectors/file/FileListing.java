@@ -19,7 +19,7 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a path names: itself, all in a folder's tree, or a glob's matches. */
-final class FileListing {
+public final class FileListing {
   private static final String GLOB_CHARACTERS = "*?[{";
 
   private final @Nullable Pattern names;
@@ -64,6 +64,17 @@ final class FileListing {
           ErrorCode.PATH_NOT_FOUND,
           "no file matches " + path,
           "Check " + (listing.refusedByName ? FileConnector.NAME_REGEX : FileConnector.PATH) + ".");
+    }
+    return List.copyOf(listing.found.values());
+  }
+
+  /** All files in a folder's tree, in order of path. No character of its name is a wildcard. */
+  public static List<DataFile> under(Location.Status folder) {
+    FileListing listing = new FileListing(Options.NONE);
+    try {
+      listing.add(folder, Map.of());
+    } catch (IOException e) {
+      throw folder.location().failure("list", e);
     }
     return List.copyOf(listing.found.values());
   }
@@ -144,12 +155,11 @@ final class FileListing {
 
   private static Map<String, String> within(Map<String, String> partition, Location.Status child) {
     String name = child.location().name();
-    int equals = name.indexOf('=');
-    if (!child.isFolder() || equals < 1) {
+    if (!child.isFolder() || name.indexOf('=') < 1) {
       return partition;
     }
     Map<String, String> deeper = new LinkedHashMap<>(partition);
-    deeper.put(Partitions.unescape(name.substring(0, equals)), name.substring(equals + 1));
+    deeper.putAll(Partitions.parse(name));
     return deeper;
   }
 }

@@ -1,29 +1,20 @@
 package io.lakegraph.connectors.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.connector.ColumnFilter;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.connector.TableSource;
-import io.lakegraph.connectors.text.SkippedRows;
-import io.lakegraph.connectors.text.TextSyntax;
-import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
-import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
-import io.lakegraph.flow.BatchConsumer;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The files that a table's path named when the statement began. */
@@ -35,8 +26,6 @@ final class FileSource implements TableSource {
   private final List<Field> partitionColumns;
   private final Set<String> required;
   private final AtomicReference<String> summary;
-
-  private record Piece(FileFormat.Pieces pieces, int number, DataFile file) {}
 
   private FileSource(
       String name,
@@ -92,9 +81,7 @@ final class FileSource implements TableSource {
 
   @Override
   public String version() {
-    return UUID.nameUUIDFromBytes(
-            files.stream().map(DataFile::version).collect(Collectors.joining("\n")).getBytes(UTF_8))
-        .toString();
+    return DataFile.version(files);
   }
 
   @Override
@@ -109,78 +96,14 @@ final class FileSource implements TableSource {
 
   @Override
   public Flow scan(List<String> names, List<ColumnFilter> filters, Job job) {
-    List<Field> all = columns();
-    List<Field> output = names.stream().map(column -> all.get(Field.indexOf(all, column))).toList();
-    List<Field> wanted = output.stream().filter(stored::contains).distinct().toList();
-    TextSyntax.Request request = new TextSyntax.Request(stored, wanted, required);
-    List<DataFile> kept = files.stream().filter(file -> canMatch(file, filters)).toList();
+    FileScan scan = new FileScan(name, format, stored, partitionColumns, required);
+    List<DataFile> kept =
+        files.stream()
+            .filter(file -> scan.admits(file.partition(), file.location(), filters))
+            .toList();
     return consumers -> {
-      SkippedRows skipped = new SkippedRows();
-      FileFormat.Pieces[] opened = new FileFormat.Pieces[kept.size()];
-      job.parallel(
-          opened.length,
-          (i, worker) ->
-              opened[i] = format.open(kept.get(i), request, filters, job.batchRows(), skipped));
-      List<Piece> pieces = new ArrayList<>();
-      for (int i = 0; i < opened.length; i++) {
-        for (int number = 0; number < opened[i].count(); number++) {
-          pieces.add(new Piece(opened[i], number, kept.get(i)));
-        }
-      }
-      try {
-        job.morsels(
-                "reading " + name,
-                pieces.size(),
-                (morsel, worker, out) -> read(pieces.get(morsel), wanted, output, out))
-            .run(consumers);
-      } finally {
-        Arrays.stream(opened).forEach(FileFormat.Pieces::close);
-      }
-      report(kept.size(), skipped.summary());
+      String skipped = scan.run(kept, names, filters, job, consumers);
+      summary.set(kept.size() + " of " + files.size() + " files" + skipped);
     };
-  }
-
-  private boolean canMatch(DataFile file, List<ColumnFilter> filters) {
-    for (ColumnFilter filter : filters) {
-      int index = Field.indexOf(partitionColumns, filter.column());
-      if (index >= 0
-          && !Partitions.admits(filter, Partitions.value(file, partitionColumns.get(index)))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean read(
-      Piece piece, List<Field> wanted, List<Field> output, BatchConsumer out) {
-    if (wanted.equals(output)) {
-      return piece.pieces().read(piece.number(), out);
-    }
-    return piece
-        .pieces()
-        .read(
-            piece.number(),
-            batch -> {
-              Vector[] vectors = new Vector[output.size()];
-              for (int i = 0; i < vectors.length; i++) {
-                Field column = output.get(i);
-                int index = wanted.indexOf(column);
-                vectors[i] =
-                    index >= 0
-                        ? batch.column(index)
-                        : Vector.constant(
-                            column.type(), Partitions.value(piece.file(), column), batch.size());
-              }
-              return out.accept(new Batch(batch.size(), vectors));
-            });
-  }
-
-  private void report(int filesRead, String skipped) {
-    summary.set(
-        filesRead + " of " + files.size() + " files" + (skipped.isEmpty() ? "" : "; " + skipped));
-    if (!skipped.isEmpty()) {
-      System.getLogger("lakegraph")
-          .log(System.Logger.Level.WARNING, "table '" + name + "': " + skipped);
-    }
   }
 }

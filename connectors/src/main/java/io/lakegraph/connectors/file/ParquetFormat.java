@@ -55,7 +55,7 @@ final class ParquetFormat implements FileFormat {
   }
 
   @Override
-  public Pieces open(
+  public FileScan.Pieces open(
       DataFile file,
       TextSyntax.Request request,
       List<ColumnFilter> filters,
@@ -75,7 +75,7 @@ final class ParquetFormat implements FileFormat {
     List<String> names =
         request.wanted().stream().map(column -> match(column, parquet, file).name()).toList();
     List<ParquetFile.Split> splits = parquet.splits(usable);
-    return new Pieces() {
+    return new FileScan.Pieces() {
       @Override
       public int count() {
         return splits.size();

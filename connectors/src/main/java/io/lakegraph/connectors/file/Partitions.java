@@ -7,6 +7,7 @@ import io.lakegraph.data.ValueText;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Partition values as folder names, in the layout of Hive and Spark: {@code day=2024-03-01}. */
-final class Partitions {
+public final class Partitions {
   private static final String NULL_NAME = "__HIVE_DEFAULT_PARTITION__";
   private static final String ESCAPED = "\"#%'*/:=?\\{[]^|<>";
   private static final Pattern ESCAPE = Pattern.compile("%([0-7]\\p{XDigit})");
@@ -47,7 +48,7 @@ final class Partitions {
     return escaped.toString();
   }
 
-  static String unescape(String name) {
+  public static String unescape(String name) {
     return ESCAPE
         .matcher(name)
         .replaceAll(
@@ -55,21 +56,33 @@ final class Partitions {
                 Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
   }
 
-  /** The column's value for all rows of the file. */
-  static @Nullable Object value(DataFile file, Field column) {
-    for (Map.Entry<String, String> folder : file.partition().entrySet()) {
+  /** The values, as they are spelled, of a path such as {@code year=2024/month=3}. */
+  public static Map<String, String> parse(String path) {
+    Map<String, String> partition = new LinkedHashMap<>();
+    for (String folder : path.split("/", 0)) {
+      int equals = folder.indexOf('=');
+      if (equals > 0) {
+        partition.put(unescape(folder.substring(0, equals)), folder.substring(equals + 1));
+      }
+    }
+    return partition;
+  }
+
+  /** The column's value for all rows of a partition. Errors name the place. */
+  static @Nullable Object value(Map<String, String> partition, Object place, Field column) {
+    for (Map.Entry<String, String> folder : partition.entrySet()) {
       if (folder.getKey().equalsIgnoreCase(column.name())) {
         try {
           String name = folder.getValue();
           return name.equals(NULL_NAME) ? null : ValueText.parse(column.type(), unescape(name));
         } catch (LakegraphException e) {
-          throw e.in(file.location() + ": partition column '" + column.name() + "'");
+          throw e.in(place + ": partition column '" + column.name() + "'");
         }
       }
     }
     throw new LakegraphException(
         ErrorCode.BAD_DATA,
-        file.location() + " is in no folder named " + column.name() + "=<value>",
+        place + " is in no folder named " + column.name() + "=<value>",
         "Move the file into its partition, or take the column out of PARTITIONED BY.");
   }
 

@@ -23,7 +23,7 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /** Delimited text and JSON lines, plain or compressed with gzip. */
-final class TextFormat implements FileFormat {
+public final class TextFormat implements FileFormat {
   private static final int TYPICAL_CELL_BYTES = 10;
   private static final int TYPICAL_GZIP_RATIO = 5;
 
@@ -43,8 +43,12 @@ final class TextFormat implements FileFormat {
   }
 
   static FileFormat delimited(Options options) {
-    boolean skips = options.getBoolean(FileConnector.IGNORE_EXCEPTION, false);
-    return new TextFormat(new CsvSyntax(CsvDialect.of(options)), options, skips);
+    return of(new CsvSyntax(CsvDialect.of(options)), options);
+  }
+
+  public static FileFormat of(TextSyntax syntax, Options options) {
+    return new TextFormat(
+        syntax, options, options.getBoolean(FileConnector.IGNORE_EXCEPTION, false));
   }
 
   static FileFormat json(Options options) {
@@ -74,7 +78,7 @@ final class TextFormat implements FileFormat {
   }
 
   @Override
-  public Pieces open(
+  public FileScan.Pieces open(
       DataFile file,
       TextSyntax.Request request,
       List<ColumnFilter> filters,

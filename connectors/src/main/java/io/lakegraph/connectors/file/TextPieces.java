@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A text file whose n-th piece is its n-th chunk. Workers take turns to read and parse side by
  * side. How many chunks there are is only a guess, so the last piece takes all that remain.
  */
-final class TextPieces implements FileFormat.Pieces {
+final class TextPieces implements FileScan.Pieces {
   private final TextFile file;
   private final TextSyntax syntax;
   private final TextSyntax.Request request;

@@ -6,10 +6,11 @@ import io.lakegraph.connectors.parquet.ParquetFile;
 import io.lakegraph.data.Field;
 import io.lakegraph.flow.BatchConsumer;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieBaseFile;
 
 /** A base file in either columnar format. Any number of threads may read its splits at once. */
-interface BaseFile {
+public interface BaseFile {
   List<Field> columns();
 
   /** Whether the column is labelled as a timestamp in microseconds. */
@@ -23,13 +24,18 @@ interface BaseFile {
   static BaseFile open(HudiTable table, HoodieBaseFile file) {
     Location location = table.storage().locate(file.getStoragePath());
     if (file.getFileName().endsWith(".orc")) {
-      return OrcFile.open(table, location);
+      return orc(location, table.storage().getConf().unwrapAs(Configuration.class));
     }
     if (!file.getFileName().endsWith(".parquet")) {
       throw HudiTable.unsupported("base files in a format other than Parquet or ORC")
           .in(location.toString());
     }
     return new Parquet(ParquetFile.open(location, file.getFileSize()));
+  }
+
+  /** An ORC file that need not be part of a Hudi table. */
+  static BaseFile orc(Location location, Configuration configuration) {
+    return OrcFile.open(location, configuration);
   }
 
   /** The usual format. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Apache Hudi tables: {@code type = 'hudi'}. */
 public final class HudiConnector implements Connector {
-  static final String PATH = "geaflow.dsl.file.path";
+  public static final String PATH = "geaflow.dsl.file.path";
 
   /** Spark's way to ask for other rows, which must not pass unnoticed among the write options. */
   private static final String QUERY_TYPE = "hoodie.datasource.query.type";

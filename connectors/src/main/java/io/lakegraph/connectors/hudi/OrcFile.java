@@ -53,10 +53,8 @@ final class OrcFile implements BaseFile {
     }
   }
 
-  static BaseFile open(HudiTable table, Location location) {
-    return HudiTable.guarded(
-        location,
-        () -> new OrcFile(location, table.storage().getConf().unwrapAs(Configuration.class)));
+  static BaseFile open(Location location, Configuration configuration) {
+    return HudiTable.guarded(location, () -> new OrcFile(location, configuration));
   }
 
   private Reader reader() throws IOException {

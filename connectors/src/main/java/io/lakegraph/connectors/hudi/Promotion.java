@@ -18,11 +18,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Brings values from the type that a file stored them in to the one that the table has since. */
-final class Promotion {
+public final class Promotion {
   private Promotion() {}
 
   /** The fields of a ROW are matched by name, and are NULL where the file has none. */
-  static Vector apply(Vector stored, Type type) {
+  public static Vector apply(Vector stored, Type type) {
     Type from = stored.type();
     if (from.equals(type)) {
       return stored;

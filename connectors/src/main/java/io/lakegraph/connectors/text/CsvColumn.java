@@ -52,10 +52,12 @@ final class CsvColumn {
 
   /** A row may be set again, when the record that was to fill it has turned out bad. */
   void set(int row, CsvRecords record, int cell) {
+    set(row, record.start(cell), record.valueEnd(cell), record.isNullWord(cell));
+  }
+
+  void set(int row, int start, int end, boolean isNull) {
     nulls[row] = false;
-    int start = record.start(cell);
-    int end = record.valueEnd(cell);
-    if (record.isNullWord(cell) || (start == end && type.layout() != Kind.Layout.BYTES)) {
+    if (isNull || (start == end && type.layout() != Kind.Layout.BYTES)) {
       setBoxed(row, null);
     } else if (type.kind() == Kind.VARCHAR) {
       starts[row] = start;
@@ -106,7 +108,8 @@ final class CsvColumn {
     return true;
   }
 
-  private void setBoxed(int row, @Nullable Object value) {
+  void setBoxed(int row, @Nullable Object value) {
+    nulls[row] = false;
     if (value == null) {
       if (required) {
         throw Faults.missingId();

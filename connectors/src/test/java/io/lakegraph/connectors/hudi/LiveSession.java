@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A session that keeps the summary of its last statement, and compares labels with tables. */
-final class LiveSession implements AutoCloseable {
+public final class LiveSession implements AutoCloseable {
   private final Session session;
   private String summary = "";
 
-  LiveSession(Path warehouse) {
+  public LiveSession(Path warehouse) {
     session = Session.open(warehouse);
   }
 
@@ -27,7 +27,7 @@ final class LiveSession implements AutoCloseable {
   }
 
   /** The rows of the last statement, each as "a|b", sorted. */
-  List<String> rows(String script) {
+  public List<String> rows(String script) {
     List<String> rows = new ArrayList<>();
     ResultHandler handler =
         new ResultHandler() {
@@ -57,7 +57,7 @@ final class LiveSession implements AutoCloseable {
   }
 
   /** Runs a script, and returns the summary of its last statement. */
-  String run(String script) {
+  public String run(String script) {
     rows(script);
     return summary;
   }

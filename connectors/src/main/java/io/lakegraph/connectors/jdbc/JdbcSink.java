@@ -1,0 +1,172 @@
+package io.lakegraph.connectors.jdbc;
+
+import io.lakegraph.connector.TableDefinition;
+import io.lakegraph.connector.TableSink;
+import io.lakegraph.data.Batch;
+import io.lakegraph.data.Field;
+import io.lakegraph.data.Vector;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
+import io.lakegraph.expr.Cast;
+import io.lakegraph.expr.Casts;
+import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Worker;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes a statement's rows in one transaction, on one connection that workers take in turn. */
+final class JdbcSink implements TableSink {
+  private final RemoteTable table;
+  private final List<RemoteColumn> columns;
+  private final List<RemoteColumn> key;
+  private final Database.Link link;
+
+  private JdbcSink(RemoteTable table, TableDefinition definition) throws SQLException {
+    this.table = table;
+    this.columns = Field.names(definition.columns()).stream().map(table::column).toList();
+    this.key = definition.primaryKey().stream().map(table::column).toList();
+    this.link = key.isEmpty() ? table.database().connectToAppend() : table.database().connect();
+  }
+
+  static TableSink open(TableDefinition definition, boolean overwrite) {
+    RemoteTable table = RemoteTable.describe(definition);
+    JdbcSink sink = null;
+    try {
+      sink = new JdbcSink(table, definition);
+      if (overwrite) {
+        // TRUNCATE commits at once in some databases, and locks out this statement's reads in
+        // others.
+        try (PreparedStatement delete = sink.prepare("DELETE FROM " + table.sql())) {
+          delete.executeUpdate();
+        }
+      }
+      return sink;
+    } catch (SQLException e) {
+      if (sink != null) {
+        sink.close();
+      }
+      throw table.database().failure("write", e);
+    }
+  }
+
+  @Override
+  public BatchConsumer writer(Worker worker) {
+    return batch -> {
+      Vector[] converted = new Vector[columns.size()];
+      for (int i = 0; i < converted.length; i++) {
+        Field column = columns.get(i).field();
+        converted[i] =
+            Casts.convert(batch.column(i), column.type(), Cast.Mode.ASSIGN, column.name());
+      }
+      write(new Batch(batch.size(), converted));
+      return true;
+    };
+  }
+
+  private synchronized void write(Batch rows) {
+    try {
+      if (key.isEmpty()) {
+        insertAll(rows, "");
+      } else if (table.database().isPostgres()) {
+        insertAll(
+            rows,
+            " ON CONFLICT ("
+                + list(key, "%s", ", ")
+                + ") DO UPDATE SET "
+                + list(assigned(), "%1$s = EXCLUDED.%1$s", ", "));
+      } else {
+        updateOrInsert(rows);
+      }
+    } catch (SQLException e) {
+      throw table.database().failure("write", e);
+    }
+  }
+
+  private void insertAll(Batch rows, String onConflict) throws SQLException {
+    try (PreparedStatement insert = prepare(insertSql() + onConflict)) {
+      for (int row = 0; row < rows.size(); row++) {
+        bind(insert, columns, rows, row);
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+
+  /** An upsert in SQL that every database knows. Row by row, as a batch may have a key twice. */
+  private void updateOrInsert(Batch rows) throws SQLException {
+    List<RemoteColumn> parameters = new ArrayList<>(assigned());
+    parameters.addAll(key);
+    Batch ordered = rows.select(parameters.stream().mapToInt(columns::indexOf).toArray());
+    String sql =
+        "UPDATE "
+            + table.sql()
+            + " SET "
+            + list(assigned(), "%s = ?", ", ")
+            + " WHERE "
+            + list(key, "%s = ?", " AND ");
+    try (PreparedStatement update = prepare(sql);
+        PreparedStatement insert = prepare(insertSql())) {
+      for (int row = 0; row < rows.size(); row++) {
+        bind(update, parameters, ordered, row);
+        if (update.executeUpdate() == 0) {
+          bind(insert, columns, rows, row);
+          insert.executeUpdate();
+        }
+      }
+    }
+  }
+
+  /** What an upsert sets in a row that exists. SQL wants at least one column. */
+  private List<RemoteColumn> assigned() {
+    List<RemoteColumn> others = columns.stream().filter(column -> !key.contains(column)).toList();
+    return others.isEmpty() ? key : others;
+  }
+
+  private String insertSql() {
+    return "INSERT INTO "
+        + table.sql()
+        + " ("
+        + list(columns, "%s", ", ")
+        + ") VALUES ("
+        + Restriction.marks(columns.size())
+        + ")";
+  }
+
+  private static String list(List<RemoteColumn> columns, String format, String separator) {
+    return String.join(
+        separator, columns.stream().map(column -> format.formatted(column.sql())).toList());
+  }
+
+  private PreparedStatement prepare(String sql) throws SQLException {
+    return link.connection().prepareStatement(sql);
+  }
+
+  private static void bind(
+      PreparedStatement statement, List<RemoteColumn> columns, Batch rows, int row)
+      throws SQLException {
+    for (int i = 0; i < columns.size(); i++) {
+      JdbcValues.bind(statement, i + 1, columns.get(i), rows.column(i).get(row));
+    }
+  }
+
+  @Override
+  public synchronized String commit() {
+    try {
+      link.connection().commit();
+      return table.sql();
+    } catch (SQLException e) {
+      LakegraphException failure = table.database().failure("commit to", e);
+      throw failure.code() == ErrorCode.IO_ERROR
+          ? failure.withHint(
+              "The table has all of the rows or none. Look before you write them again.")
+          : failure;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    link.close();
+  }
+}
