@@ -62,14 +62,16 @@ public final class Benchmark {
       DataSet set, List<Workload> chosen, Settings settings, Scratch scratch, Report report)
       throws IOException, InterruptedException {
     for (Workload workload : chosen) {
-      if (workload.isWholeProcess()) {
+      if (workload.measuresRefresh()) {
+        new RefreshTrials(set, workload, settings, scratch).run(report);
+      } else if (workload.isWholeProcess()) {
         new ProcessTrials(set, workload, settings, scratch).run(report);
       }
     }
     for (String engine : settings.engines()) {
       try (WarmTrials trials = new WarmTrials(set, engine, settings, scratch)) {
         for (Workload workload : chosen) {
-          if (!workload.isWholeProcess() && workload.runsOn(engine)) {
+          if (workload.isWarm() && workload.runsOn(engine)) {
             report.add(workload, engine, trials.run(workload));
           }
         }

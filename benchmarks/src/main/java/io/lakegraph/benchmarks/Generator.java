@@ -53,7 +53,11 @@ final class Generator {
     if (table.attributes().containsKey("hudi")) {
       try (ResultSet rows = statement.executeQuery("FROM " + table.name())) {
         HudiWriter.write(
-            rows, folder, table.attribute("hudi", ""), table.attribute("partition", ""));
+            rows,
+            folder,
+            table.attribute("type", "COPY_ON_WRITE"),
+            table.attribute("hudi", ""),
+            table.attribute("partition", ""));
       }
     } else {
       statement.execute("COPY " + table.name() + " TO '" + folder.resolve("data.parquet") + "'");

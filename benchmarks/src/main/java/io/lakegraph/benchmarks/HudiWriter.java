@@ -18,17 +18,19 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
 import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
+import org.apache.hudi.common.model.HoodieEmptyRecord;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.model.HoodieTableType;
+import org.apache.hudi.common.model.HoodieRecordLocation;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
 /**
- * Writes a copy-on-write table with Hudi's Java client. Every commit makes new file groups and none
- * is rewritten, so the peers, which read {@code *.parquet}, see the same rows as a Hudi reader.
+ * Writes a table with Hudi's Java client. Every commit makes new file groups and none is rewritten,
+ * so the peers, which read {@code *.parquet}, see the same rows as a Hudi reader.
  */
 final class HudiWriter {
   private static final int COMMIT_ROWS = 1_000_000;
@@ -36,45 +38,27 @@ final class HudiWriter {
   private HudiWriter() {}
 
   /** The key is a list of columns, with commas; the partition column may be empty. */
-  static void write(ResultSet rows, Path folder, String key, String partition)
+  static void write(ResultSet rows, Path folder, String type, String key, String partition)
       throws SQLException, IOException {
-    HadoopStorageConfiguration storage = new HadoopStorageConfiguration(new Configuration());
-    String path = "file:" + folder;
+
     String name = folder.getFileName().toString();
     Schema schema = schema(name, rows.getMetaData());
     HoodieTableMetaClient.newTableBuilder()
-        .setTableType(HoodieTableType.COPY_ON_WRITE)
+        .setTableType(type)
         .setTableName(name)
         .setRecordKeyFields(key)
         .setPartitionFields(partition)
-        .initTable(storage, path);
-    HoodieWriteConfig config =
-        HoodieWriteConfig.newBuilder()
-            .withEngineType(EngineType.JAVA)
-            .withPath(path)
-            .withSchema(schema.toString())
-            .forTable(name)
-            .withEmbeddedTimelineServerEnabled(false)
-            .withProps(
-                Map.of(
-                    "hoodie.metadata.enable",
-                    "false",
-                    "hoodie.parquet.small.file.limit",
-                    "0",
-                    "hoodie.copyonwrite.insert.auto.split",
-                    "false",
-                    "hoodie.copyonwrite.insert.split.size",
-                    String.valueOf(COMMIT_ROWS),
-                    "hoodie.index.type",
-                    "SIMPLE"))
-            .build();
-    try (HoodieJavaWriteClient<IndexedRecord> client =
-        new HoodieJavaWriteClient<>(new HoodieJavaEngineContext(storage), config)) {
+        .initTable(storage(), "file:" + folder);
+    try (HoodieJavaWriteClient<IndexedRecord> client = client(folder, schema)) {
       List<String> keyColumns = List.of(key.split(",", 0));
       List<HoodieRecord<IndexedRecord>> records = new ArrayList<>();
       boolean more = rows.next();
       while (more) {
-        records.add(record(rows, schema, keyColumns, partition));
+        GenericRecord values = new GenericData.Record(schema);
+        for (int i = 0; i < schema.getFields().size(); i++) {
+          values.put(i, rows.getObject(i + 1));
+        }
+        records.add(record(values, keyColumns, partition));
         more = rows.next();
         if (!more || records.size() == COMMIT_ROWS) {
           String instant = client.startCommit();
@@ -83,6 +67,76 @@ final class HudiWriter {
         }
       }
     }
+  }
+
+  /**
+   * Commits one change for each of some stored edges: of five, one is deleted, one gets a new
+   * weight, and three are added the other way round. A row has its base file's name, its ends, its
+   * weight and, if the table is partitioned, its bucket.
+   */
+  static void change(Path folder, List<List<Object>> edges) {
+    boolean partitioned = edges.get(0).size() > 4;
+    Schema schema = edgeSchema(folder, partitioned);
+    List<HoodieRecord<IndexedRecord>> records = new ArrayList<>();
+    for (int i = 0; i < edges.size(); i++) {
+      List<Object> edge = edges.get(i);
+      boolean isNew = i % 5 > 1;
+      GenericRecord values = new GenericData.Record(schema);
+      values.put(0, edge.get(isNew ? 2 : 1));
+      values.put(1, edge.get(isNew ? 1 : 2));
+      values.put(2, (Double) edge.get(3) + 1);
+      if (partitioned) {
+        values.put(3, edge.get(4));
+      }
+      HoodieRecord<IndexedRecord> record =
+          record(values, List.of("src_id", "target_id"), partitioned ? "bucket" : "");
+      if (i % 5 == 0) {
+        record = new HoodieEmptyRecord<>(record.getKey(), HoodieRecord.HoodieRecordType.AVRO);
+      }
+      if (!isNew) {
+        String file = edge.get(0).toString();
+        record.setCurrentLocation(
+            new HoodieRecordLocation(FSUtils.getCommitTime(file), FSUtils.getFileId(file)));
+      }
+      records.add(record);
+    }
+    try (HoodieJavaWriteClient<IndexedRecord> client = client(folder, schema)) {
+      String instant = client.startCommit();
+      client.commit(instant, client.upsertPreppedRecords(records, instant));
+    }
+  }
+
+  private static Schema edgeSchema(Path folder, boolean partitioned) {
+    SchemaBuilder.FieldAssembler<Schema> fields =
+        SchemaBuilder.record(folder.getFileName().toString())
+            .fields()
+            .optionalLong("src_id")
+            .optionalLong("target_id")
+            .optionalDouble("weight");
+    return (partitioned ? fields.optionalLong("bucket") : fields).endRecord();
+  }
+
+  private static HadoopStorageConfiguration storage() {
+    return new HadoopStorageConfiguration(new Configuration());
+  }
+
+  private static HoodieJavaWriteClient<IndexedRecord> client(Path folder, Schema schema) {
+    HoodieWriteConfig config =
+        HoodieWriteConfig.newBuilder()
+            .withEngineType(EngineType.JAVA)
+            .withPath("file:" + folder)
+            .withSchema(schema.toString())
+            .forTable(schema.getName())
+            .withEmbeddedTimelineServerEnabled(false)
+            .withProps(
+                Map.of(
+                    "hoodie.metadata.enable", "false",
+                    "hoodie.parquet.small.file.limit", "0",
+                    "hoodie.copyonwrite.insert.auto.split", "false",
+                    "hoodie.copyonwrite.insert.split.size", String.valueOf(COMMIT_ROWS),
+                    "hoodie.index.type", "SIMPLE"))
+            .build();
+    return new HoodieJavaWriteClient<>(new HoodieJavaEngineContext(storage()), config);
   }
 
   private static Schema schema(String name, ResultSetMetaData columns) throws SQLException {
@@ -101,11 +155,7 @@ final class HudiWriter {
   }
 
   private static HoodieRecord<IndexedRecord> record(
-      ResultSet row, Schema schema, List<String> keyColumns, String partition) throws SQLException {
-    GenericRecord values = new GenericData.Record(schema);
-    for (int i = 0; i < schema.getFields().size(); i++) {
-      values.put(i, row.getObject(i + 1));
-    }
+      GenericRecord values, List<String> keyColumns, String partition) {
     StringJoiner key = new StringJoiner(",");
     for (String column : keyColumns) {
       key.add((keyColumns.size() == 1 ? "" : column + ":") + values.get(column));

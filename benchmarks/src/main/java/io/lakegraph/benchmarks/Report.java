@@ -139,6 +139,19 @@ final class Report {
     }
   }
 
+  void noteRefresh(Workload workload, double seconds, double buildSeconds) {
+    double ratio = buildSeconds / seconds;
+    notes.add(
+        "%s: %s%s, %s faster than a full build, which takes %s %s"
+            .formatted(
+                workload.name(),
+                seconds(seconds),
+                ceiling(workload.target("millis", settings.size()), seconds * 1e3),
+                times(ratio),
+                seconds(buildSeconds),
+                verdict(workload.target("rebuild", settings.size()), ratio)));
+  }
+
   private static String verdict(@Nullable Double target, double ratio) {
     return target == null || Double.isNaN(ratio)
         ? ""

@@ -9,7 +9,15 @@ import org.jspecify.annotations.Nullable;
 record Workload(String name, Section heading, List<Section> sections) {
   /** Whether a whole process is timed, load and all, rather than statements on loaded data. */
   boolean isWholeProcess() {
-    return !heading.attribute("measure", "warm").equals("warm");
+    return !isWarm() && !measuresRefresh();
+  }
+
+  boolean isWarm() {
+    return heading.attribute("measure", "warm").equals("warm");
+  }
+
+  boolean measuresRefresh() {
+    return heading.attribute("measure", "").equals("refresh");
   }
 
   boolean measuresDisk() {

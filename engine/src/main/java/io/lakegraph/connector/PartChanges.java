@@ -25,23 +25,21 @@ public record PartChanges(
   /** The rows of some parts were moved, unchanged, to others. */
   public record Regrouping(List<String> from, List<String> to) {}
 
-  /** What a record of a log does to the row with its key. */
-  public enum Action {
-    /** Takes the row's place, unless that ranks higher. */
-    UPSERT,
-    /** Removes the row, unless that ranks higher. */
-    DELETE,
-    /** Removes the row. */
-    ERASE
-  }
+  /** A record that takes the place of the row with its key, unless that ranks higher. */
+  public static final long UPSERT = 0;
+
+  /** A record that removes the row with its key, unless that ranks higher. */
+  public static final long DELETE = 1;
+
+  /** A record that removes the row with its key. */
+  public static final long ERASE = 2;
 
   /** The records that were added to one part. */
   @FunctionalInterface
   public interface Log {
     /**
-     * One record for each key: the named columns, the ordinal of an {@link Action} as a BIGINT, and
-     * the record columns. Null if the records do not tell the outcome, so that the part must be
-     * read.
+     * One record for each key: the named columns, UPSERT, DELETE or ERASE as a BIGINT, and the
+     * record columns. Null if the records do not tell the outcome, so that the part must be read.
      */
     @Nullable Batch read(Job job);
   }

@@ -42,6 +42,7 @@ public final class LiveAccess implements AutoCloseable {
   private final Set<String> loading = new HashSet<>();
   private final List<WarehouseSnapshot> opened = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final Set<String> rewritten = new HashSet<>();
   private WarehouseSnapshot snapshot;
 
   public LiveAccess(
@@ -247,6 +248,10 @@ public final class LiveAccess implements AutoCloseable {
             ErrorCode.GRAPH_CONFLICT, "another process has dropped graph '" + key + "'");
       }
       if (Objects.equals(latest.entries().get(entryKey), snapshot.entries().get(entryKey))) {
+        GraphSnapshot replaced = latest.graph(key);
+        if (replaced != null && version.dropsMuchOf(replaced)) {
+          rewritten.add(key);
+        }
         transaction.putGraph(version.stored(), mustStore);
         transaction.putEntry(entryKey, entry);
         transaction.commit();
@@ -272,8 +277,16 @@ public final class LiveAccess implements AutoCloseable {
     return notes;
   }
 
+  /** Close the statement's own snapshot first: it holds the blocks that a refresh has replaced. */
   @Override
   public void close() {
     opened.forEach(WarehouseSnapshot::close);
+    for (String key : rewritten) {
+      try (Transaction transaction = warehouse.begin(job)) {
+        transaction.reclaim(key);
+      } catch (LakegraphException e) {
+        // The graph's next writer frees them.
+      }
+    }
   }
 }

@@ -4,9 +4,11 @@ import io.lakegraph.bind.Environment;
 import io.lakegraph.catalog.Catalog;
 import io.lakegraph.catalog.Definition;
 import io.lakegraph.graph.GraphSnapshot;
+import io.lakegraph.graph.table.Segment;
 import io.lakegraph.store.format.ByteReader;
 import io.lakegraph.store.format.ByteWriter;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One state of a live graph: its rows, and where each label stands in its source. */
 final class LiveVersion {
   private static final int FORMAT = 1;
+  private static final int ROWS_PER_ROW_LEFT_BEHIND = 16;
 
   private final GraphSnapshot stored;
   private final GraphSnapshot shown;
@@ -87,6 +90,25 @@ final class LiveVersion {
       }
     }
     return isVersioned();
+  }
+
+  /** Whether an earlier graph has so many rows in blocks of its own that they are worth freeing. */
+  boolean dropsMuchOf(GraphSnapshot earlier) {
+    Set<Segment> kept = segments(stored);
+    long all = 0;
+    long dropped = 0;
+    for (Segment segment : segments(earlier)) {
+      all += segment.rows();
+      dropped += kept.contains(segment) ? 0 : segment.rows();
+    }
+    return dropped * ROWS_PER_ROW_LEFT_BEHIND > all;
+  }
+
+  private static Set<Segment> segments(GraphSnapshot graph) {
+    Set<Segment> segments = new HashSet<>();
+    graph.edgeTables().forEach(table -> segments.addAll(table.segments()));
+    graph.vertices().spaces().forEach(space -> segments.addAll(space.rows().segments()));
+    return segments;
   }
 
   boolean isVersioned() {

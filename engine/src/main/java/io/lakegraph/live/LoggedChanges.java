@@ -3,7 +3,6 @@ package io.lakegraph.live;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegraph.connector.PartChanges;
-import io.lakegraph.connector.PartChanges.Action;
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
@@ -135,10 +134,10 @@ final class LoggedChanges {
         // The key may be that of a row that was left out, and is counted.
         groups.readAgain(groupOf[record]);
       } else if (replaced[record] != ABSENT
-          && actions[record] != Action.ERASE.ordinal()
+          && actions[record] != PartChanges.ERASE
           && Vectors.compare(ranks, record, storedRanks, record) < 0) {
         replaced[record] = ABSENT;
-      } else if (actions[record] == Action.UPSERT.ordinal()) {
+      } else if (actions[record] == PartChanges.UPSERT) {
         upserts.add(record);
       }
     }

@@ -6,6 +6,7 @@ import io.lakegraph.flow.Job;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.GraphSnapshot;
 import io.lakegraph.store.disk.Locks;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -88,6 +89,20 @@ public final class Transaction implements AutoCloseable {
       createdGraphs.add(key);
     }
     snapshot.setGraph(key, graph);
+  }
+
+  /** Frees the blocks that readers kept a stored graph's last commits from freeing. */
+  public void reclaim(String name) {
+    StoredGraph stored = snapshot.manifest().graphs().get(Warehouse.key(name));
+    if (stored != null) {
+      lockStored(name, false);
+      try (GraphCommit commit =
+          new GraphCommit(stored, stored.graph(), warehouse.files().root(), job)) {
+        commit.writeSegments();
+      } catch (IOException e) {
+        throw warehouse.files().cannotWrite(e);
+      }
+    }
   }
 
   public void dropGraph(String name) {

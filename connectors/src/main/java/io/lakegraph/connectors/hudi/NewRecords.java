@@ -1,6 +1,6 @@
 package io.lakegraph.connectors.hudi;
 
-import io.lakegraph.connector.PartChanges.Action;
+import io.lakegraph.connector.PartChanges;
 import io.lakegraph.connectors.hadoop.Location;
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.BytesVector;
@@ -188,7 +188,7 @@ final class NewRecords {
       int size = versions.size();
       List<RowVersion> rows = new ArrayList<>(versions.values());
       long[] actions = new long[size];
-      Arrays.setAll(actions, row -> actionOf(rows.get(row)).ordinal());
+      Arrays.setAll(actions, row -> actionOf(rows.get(row)));
       List<Vector> vectors = new ArrayList<>();
       for (int column = 0; column < columns.size(); column++) {
         vectors.add(RowVersion.column(rows, column, rules.types().get(column)));
@@ -201,11 +201,11 @@ final class NewRecords {
       return new Batch(size, vectors.toArray(Vector[]::new));
     }
 
-    private static Action actionOf(RowVersion row) {
+    private static long actionOf(RowVersion row) {
       return switch (row.state()) {
-        case LIVE -> Action.UPSERT;
-        case DELETED -> Action.DELETE;
-        case DELETED_IN_ORDER -> Action.ERASE;
+        case LIVE -> PartChanges.UPSERT;
+        case DELETED -> PartChanges.DELETE;
+        case DELETED_IN_ORDER -> PartChanges.ERASE;
       };
     }
   }

@@ -77,7 +77,7 @@ class RandomRefreshTest {
   @ParameterizedTest
   @EnumSource(Kind.class)
   void theGraphFollowsRandomCommits(Kind kind) {
-    Random random = new Random(SEED * 31 + kind.ordinal());
+    Random random = new Random(SEED * 31 + kind.name().hashCode());
     TestTable table =
         new TestTable(folder.resolve("t"), SCHEMA, kind.settings.split(" "))
             .with("hoodie.rollback.using.markers=false");

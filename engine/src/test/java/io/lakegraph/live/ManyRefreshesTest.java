@@ -1,0 +1,39 @@
+package io.lakegraph.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakegraph.session.Session;
+import io.lakegraph.store.disk.Folders;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ManyRefreshesTest {
+  private static final int REFRESHES = Integer.getInteger("refresh.count", 100);
+  private static final String SUMS = "SELECT count(*), sum(a * b), sum(b * w) FROM ";
+
+  @TempDir Path folder;
+
+  @Test
+  void theGraphNeverGrowsMuchLargerThanAFreshOne() {
+    Random random = new Random(1);
+    try (Session session = Session.open(folder)) {
+      session.query(
+          """
+          CREATE TABLE t WITH (type = 'parted');
+          CREATE GRAPH g (EDGE e USING t WITH ID(a FROM node, b FROM node));
+          REFRESH GRAPH g""");
+      long fresh = bytes();
+      for (int refresh = 0; refresh < REFRESHES; refresh++) {
+        PartedTable.rewrite(random.nextInt(PartedTable.PARTS));
+        assertThat(session.query(SUMS + "g.e").rows()).isEqualTo(session.query(SUMS + "t").rows());
+        assertThat(bytes()).as("after refresh %d", refresh).isLessThan(fresh * 3 / 2);
+      }
+    }
+  }
+
+  private long bytes() {
+    return Folders.size(folder);
+  }
+}
