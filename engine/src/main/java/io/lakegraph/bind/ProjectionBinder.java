@@ -264,23 +264,15 @@ final class ProjectionBinder {
 
   /** Sorts and cuts rows by the values that the paging's ORDER BY items were bound to. */
   static PlanNode page(Context context, PlanNode rows, List<Expr> order, Query.Paging paging) {
-    PlanNode plan = rows;
-    if (!order.isEmpty()) {
-      Computed computed = new Computed(rows.outputs());
-      List<SortKey> keys = new ArrayList<>();
-      for (int i = 0; i < order.size(); i++) {
-        keys.addAll(computed.sortKeys(context, order.get(i), paging.order().get(i)));
-      }
-      plan =
-          new Sort(
-              computed.addTo(rows),
-              keys,
-              paging.limit() > Limit.ALL - paging.offset()
-                  ? Limit.ALL
-                  : paging.offset() + paging.limit());
+    Limit cut = new Limit(rows, paging.offset(), paging.limit());
+    if (order.isEmpty()) {
+      return paging.cutsRows() ? cut : rows;
     }
-    return paging.offset() > 0 || (order.isEmpty() && paging.cutsRows())
-        ? new Limit(plan, paging.offset(), paging.limit())
-        : plan;
+    Computed computed = new Computed(rows.outputs());
+    List<SortKey> keys = new ArrayList<>();
+    for (int i = 0; i < order.size(); i++) {
+      keys.addAll(computed.sortKeys(context, order.get(i), paging.order().get(i)));
+    }
+    return new Sort(computed.addTo(rows), keys, cut.offset(), cut.end());
   }
 }

@@ -113,7 +113,7 @@ public final class Executor implements AutoCloseable {
     } else if (node instanceof Sort sort) {
       flow = sort(sort, columns);
     } else if (node instanceof Limit limit) {
-      flow = new LimitFlow(job, flow(limit.input(), columns, LimitFlow.rowsRead(limit)), limit);
+      flow = new LimitFlow(job, flow(limit.input(), columns, limit.end()), limit);
     } else {
       flow = Projection.of(allColumns(node, rowsRead), node.outputs(), columns);
     }
@@ -212,8 +212,7 @@ public final class Executor implements AutoCloseable {
     node.keys().forEach(key -> used.add(key.symbol()));
     List<Symbol> layout = Projection.read(used, node.outputs());
     Flow input = flow(node.input(), layout, Limit.ALL);
-    return Projection.of(
-        new SortFlow(job, input, layout, node.keys(), node.limit()), layout, columns);
+    return Projection.of(new SortFlow(job, input, layout, node), layout, columns);
   }
 
   private Flow aggregate(Aggregate node, long rowsRead) {

@@ -31,11 +31,7 @@ final class LimitFlow implements Flow {
     this.job = job;
     this.input = input;
     this.offset = node.offset();
-    this.end = rowsRead(node);
-  }
-
-  static long rowsRead(Limit node) {
-    return node.count() > Limit.ALL - node.offset() ? Limit.ALL : node.offset() + node.count();
+    this.end = node.end();
   }
 
   @Override

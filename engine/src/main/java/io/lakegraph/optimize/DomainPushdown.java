@@ -17,6 +17,7 @@ import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Plans;
 import io.lakegraph.plan.Project;
 import io.lakegraph.plan.Sort;
+import io.lakegraph.plan.SortKey;
 import io.lakegraph.plan.UnaryNode;
 import io.lakegraph.plan.UnionAll;
 import io.lakegraph.plan.Window;
@@ -52,16 +53,11 @@ final class DomainPushdown {
       return aggregate(aggregate);
     }
     if (node instanceof Limit limit) {
-      Sort sort =
-          limit.input() instanceof Sort below
-              ? below
-              : new Sort(limit.input(), List.of(), Limit.ALL);
-      long end =
-          limit.count() > Limit.ALL - limit.offset() ? Limit.ALL : limit.offset() + limit.count();
-      return ranked(sort, limit.offset(), Math.min(end, sort.limit()));
+      List<SortKey> order = limit.input() instanceof Sort below ? below.keys() : List.of();
+      return ranked(new Sort(limit.input(), order, limit.offset(), limit.end()));
     }
-    if (node instanceof Sort sort && sort.limit() != Limit.ALL) {
-      return ranked(sort, 0, sort.limit());
+    if (node instanceof Sort sort && sort.cutsRows()) {
+      return ranked(sort);
     }
     if (node instanceof Window window) {
       return new Window(
@@ -126,7 +122,7 @@ final class DomainPushdown {
         results);
   }
 
-  private PlanNode ranked(Sort sort, long after, long upTo) {
+  private PlanNode ranked(Sort sort) {
     Symbol rank = new Symbol("row_number", Type.BIGINT);
     PlanNode numbered =
         new Window(
@@ -138,8 +134,8 @@ final class DomainPushdown {
     return Plans.filter(
         numbered,
         List.of(
-            Functions.call(">", rank, Literal.of(after)),
-            Functions.call("<=", rank, Literal.of(upTo))));
+            Functions.call(">", rank, Literal.of(sort.offset())),
+            Functions.call("<=", rank, Literal.of(sort.limit()))));
   }
 
   private PlanNode join(Join join) {

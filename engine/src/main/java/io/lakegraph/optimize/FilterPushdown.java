@@ -12,7 +12,6 @@ import io.lakegraph.plan.DependentJoin;
 import io.lakegraph.plan.Filter;
 import io.lakegraph.plan.Join;
 import io.lakegraph.plan.Join.Style;
-import io.lakegraph.plan.Limit;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Plans;
 import io.lakegraph.plan.Project;
@@ -125,8 +124,7 @@ final class FilterPushdown {
     if (node instanceof Window window) {
       return window.partition();
     }
-    boolean rowByRow =
-        node instanceof Unnest || (node instanceof Sort sort && sort.limit() == Limit.ALL);
+    boolean rowByRow = node instanceof Unnest || (node instanceof Sort sort && !sort.cutsRows());
     return rowByRow ? node.inputs().get(0).outputs() : null;
   }
 

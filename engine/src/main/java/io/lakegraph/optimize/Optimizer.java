@@ -22,7 +22,7 @@ public final class Optimizer {
   public static PlanNode optimize(PlanNode plan, boolean joinsOnGraphs) {
     Optimizer optimizer = new Optimizer(joinsOnGraphs);
     PlanNode logical = optimizer.rewrite(SharedInlining.apply(plan, optimizer::rewrite));
-    return new MatchLowering(optimizer.estimates).apply(logical);
+    return new MatchLowering(optimizer.estimates).apply(LateTieBreakers.apply(logical));
   }
 
   /** Every pass leaves the input of a {@link Shared} alone: it was rewritten when that was made. */

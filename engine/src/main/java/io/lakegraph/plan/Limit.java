@@ -4,6 +4,11 @@ package io.lakegraph.plan;
 public record Limit(PlanNode input, long offset, long count) implements UnaryNode {
   public static final long ALL = Long.MAX_VALUE;
 
+  /** How many of the input's rows are read. */
+  public long end() {
+    return count > ALL - offset ? ALL : offset + count;
+  }
+
   @Override
   public PlanNode withInput(PlanNode newInput) {
     return new Limit(newInput, offset, count);

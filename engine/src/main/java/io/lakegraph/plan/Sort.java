@@ -2,15 +2,31 @@ package io.lakegraph.plan;
 
 import java.util.List;
 
-/** Orders rows and keeps the first {@code limit}, which is {@link Limit#ALL} to keep all. */
-public record Sort(PlanNode input, List<SortKey> keys, long limit) implements UnaryNode {
+/**
+ * Orders rows, keeps the first {@code limit}, and of those drops the first {@code offset}.
+ *
+ * @param limit {@link Limit#ALL} to keep all
+ */
+public record Sort(PlanNode input, List<SortKey> keys, long offset, long limit)
+    implements UnaryNode {
+  public Sort(PlanNode input, List<SortKey> keys, long limit) {
+    this(input, keys, 0, limit);
+  }
+
+  public boolean cutsRows() {
+    return offset > 0 || limit != Limit.ALL;
+  }
+
   @Override
   public PlanNode withInput(PlanNode newInput) {
-    return new Sort(newInput, keys, limit);
+    return new Sort(newInput, keys, offset, limit);
   }
 
   @Override
   public String describe() {
-    return "Sort " + Plans.listed(keys) + (limit == Limit.ALL ? "" : " top " + limit);
+    return "Sort "
+        + Plans.listed(keys)
+        + (limit == Limit.ALL ? "" : " top " + limit)
+        + (offset == 0 ? "" : " offset " + offset);
   }
 }

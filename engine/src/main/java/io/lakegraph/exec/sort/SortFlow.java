@@ -7,7 +7,7 @@ import io.lakegraph.flow.BatchConsumer;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
-import io.lakegraph.plan.SortKey;
+import io.lakegraph.plan.Sort;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -21,19 +21,21 @@ public final class SortFlow implements Flow {
   private final Flow input;
   private final List<SortColumn> keys;
   private final int columnCount;
+  private final long offset;
   private final long limit;
 
-  public SortFlow(Job job, Flow input, List<Symbol> layout, List<SortKey> keys, long limit) {
+  public SortFlow(Job job, Flow input, List<Symbol> layout, Sort node) {
     this.job = job;
     this.input = input;
-    this.keys = SortColumn.of(keys, layout);
+    this.keys = SortColumn.of(node.keys(), layout);
     this.columnCount = layout.size();
-    this.limit = limit;
+    this.offset = node.offset();
+    this.limit = node.limit();
   }
 
   @Override
   public void run(Function<Worker, BatchConsumer> consumers) {
-    if (limit == 0) {
+    if (limit <= offset) {
       return;
     }
     try (Workspace workspace = new Workspace(job)) {
@@ -45,8 +47,9 @@ public final class SortFlow implements Flow {
                   ? new TopRows(workspace, keys, (int) limit, worker, sorter)
                   : sorter.input(worker));
       BatchConsumer out = consumers.apply(new Worker(0));
-      AtomicLong wanted = new AtomicLong(limit);
+      AtomicLong wanted = new AtomicLong(limit - offset);
       sorter.drain(
+          offset,
           batch -> {
             int count = (int) Math.min(batch.size(), wanted.get());
             Batch rows = new Batch(batch.size(), batch.columns(0, columnCount));

@@ -12,6 +12,7 @@ import io.lakegraph.flow.Worker;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,12 +49,25 @@ public final class Sorter {
 
   /** Gives out the rows in order, on this thread, once all are in. */
   public boolean drain(BatchConsumer out) {
+    return drain(0, out);
+  }
+
+  /** As the other {@code drain}, without the first rows; those in memory are never copied. */
+  boolean drain(long skipped, BatchConsumer out) {
     if (hasSpilled()) {
       job.parallel(buffers.size(), (index, worker) -> buffers.get(index).spill());
-      return runs.merge(out);
+      AtomicLong toSkip = new AtomicLong(skipped);
+      return runs.merge(
+          batch -> {
+            int from = (int) Math.min(batch.size(), toSkip.get());
+            toSkip.addAndGet(-from);
+            return from == batch.size() || out.accept(batch.slice(from, batch.size() - from));
+          });
     }
     Batch all = takeAll();
-    return all == null || emit(RowSorter.sort(all, keys, job, true), all.size(), out);
+    return all == null
+        || all.size() <= skipped
+        || emit(RowSorter.sort(all, keys, job, true), (int) skipped, all.size(), out);
   }
 
   private @Nullable Batch takeAll() {
@@ -66,12 +80,12 @@ public final class Sorter {
   }
 
   /** Picking rows out of order is bound by cache misses, so all threads do it, a wave at a time. */
-  private boolean emit(RowSorter sorted, int size, BatchConsumer out) {
+  private boolean emit(RowSorter sorted, int skipped, int size, BatchConsumer out) {
     int batchRows = job.batchRows();
-    long batchesLeft = (size + (long) batchRows - 1) / batchRows;
+    long batchesLeft = (size - skipped + (long) batchRows - 1) / batchRows;
     long mostBatches = size < Batches.PARALLEL_ROWS ? 1 : (long) BATCHES_PER_TASK * job.threads();
     Progress.Step step = job.progress().start("sorting", batchesLeft);
-    for (int done = 0; batchesLeft > 0; ) {
+    for (int done = skipped; batchesLeft > 0; ) {
       Batch[] wave = new Batch[(int) Math.min(batchesLeft, mostBatches)];
       int first = done;
       job.parallel(
