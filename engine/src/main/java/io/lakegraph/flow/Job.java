@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class Job {
   public static final int DEFAULT_BATCH_ROWS = 2048;
 
+  private static final ThreadLocal<Job> WORKING_FOR = new ThreadLocal<>();
+
   private final int threads;
   private final int batchRows;
   private final MemoryBudget memory;
@@ -58,6 +60,18 @@ public final class Job {
         Runtime.getRuntime().availableProcessors(),
         DEFAULT_BATCH_ROWS,
         MemoryBudget.withDefaults());
+  }
+
+  /**
+   * For a function's long work: a job of one thread that ends with the one that calls it, if any.
+   */
+  public static Job ofCaller() {
+    Job caller = WORKING_FOR.get();
+    return new Job(
+        1,
+        DEFAULT_BATCH_ROWS,
+        caller == null ? MemoryBudget.withDefaults() : caller.memory,
+        caller);
   }
 
   /** A part of this job that may fail without ending it. */
@@ -166,14 +180,14 @@ public final class Job {
   private void onWorkers(int tasks, IntConsumer work) {
     int workers = Math.min(tasks, threads);
     if (workers <= 1) {
-      work.accept(0);
+      runAsWorker(work, 0);
       return;
     }
     AtomicReference<Throwable> failure = new AtomicReference<>();
     IntConsumer guarded =
         workerIndex -> {
           try {
-            work.accept(workerIndex);
+            runAsWorker(work, workerIndex);
           } catch (RuntimeException | Error e) {
             if (failure.getAndAccumulate(
                     e, (first, later) -> first == null || isCancellation(first) ? later : first)
@@ -191,6 +205,16 @@ public final class Job {
     }
     if (failure.get() instanceof Error e) {
       throw e;
+    }
+  }
+
+  private void runAsWorker(IntConsumer work, int workerIndex) {
+    Job before = WORKING_FOR.get();
+    WORKING_FOR.set(this);
+    try {
+      work.accept(workerIndex);
+    } finally {
+      WORKING_FOR.set(before);
     }
   }
 

@@ -4,11 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegraph.data.Batch;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class JobTest {
   private final Job job = new Job(3, 10, MemoryBudget.withDefaults());
+
+  @Test
+  void aFunctionsJobIsCancelledWithItsCallers() {
+    Job job = new Job(1, 1, MemoryBudget.withDefaults());
+    List<Job> inner = new ArrayList<>();
+    job.parallel(1, (task, worker) -> inner.add(Job.ofCaller()));
+    job.cancel();
+    assertThatThrownBy(inner.get(0)::checkCancelled).hasMessageContaining("cancelled");
+    Job.ofCaller().checkCancelled();
+  }
 
   @Test
   void aFailureStopsTheOtherWorkersButNotLaterWork() {

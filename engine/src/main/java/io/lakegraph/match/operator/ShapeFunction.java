@@ -7,7 +7,6 @@ import io.lakegraph.expr.Call;
 import io.lakegraph.expr.Expr;
 import io.lakegraph.expr.ScalarFunction;
 import io.lakegraph.flow.Job;
-import io.lakegraph.flow.MemoryBudget;
 import io.lakegraph.graph.table.Lazy;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +24,10 @@ public final class ShapeFunction implements ScalarFunction {
   private ShapeFunction(Shape shape, boolean anyIsEnough) {
     this.shape = shape;
     this.anyIsEnough = anyIsEnough;
-    Job job = new Job(1, Job.DEFAULT_BATCH_ROWS, MemoryBudget.withDefaults());
-    counters.add(new Lazy<>(() -> shape.prepare(job, anyIsEnough)));
+
+    counters.add(new Lazy<>(() -> shape.prepare(Job.ofCaller(), anyIsEnough)));
     if (shape instanceof Chain chain) {
-      counters.add(new Lazy<>(() -> chain.reversed().prepare(job, anyIsEnough)));
+      counters.add(new Lazy<>(() -> chain.reversed().prepare(Job.ofCaller(), anyIsEnough)));
     }
   }
 
