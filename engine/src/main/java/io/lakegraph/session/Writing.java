@@ -65,10 +65,6 @@ final class Writing {
     return plan;
   }
 
-  static PlanNode plan(Write write) {
-    return plan(write, false);
-  }
-
   static PlanNode plan(Write write, boolean joinsOnGraphs) {
     PlanNode plan =
         Optimizer.optimize(write.rows(), joinsOnGraphs && write instanceof Write.ToTable);
@@ -176,7 +172,7 @@ final class Writing {
     }
   }
 
-  static void feed(GraphWrite graph, Write.ToGraph write, Flow rows) {
+  private static void feed(GraphWrite graph, Write.ToGraph write, Flow rows) {
     List<Function<Worker, BatchConsumer>> labels = new ArrayList<>();
     for (Write.Target target : write.targets()) {
       Function<Worker, BatchConsumer> writers =

@@ -88,10 +88,6 @@ final class CsvRecords {
     return fault;
   }
 
-  boolean isQuoted(int cell) {
-    return quoted[cell];
-  }
-
   int start(int cell) {
     return starts[cell];
   }
