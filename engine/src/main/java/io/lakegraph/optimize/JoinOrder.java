@@ -41,6 +41,11 @@ final class JoinOrder {
     List<PlanNode> relations = new ArrayList<>();
     List<Expr> terms = new ArrayList<>();
     flatten(join, relations, terms);
+    // The one empty row that a graph query starts from would keep a LIMIT from what it is joined
+    // to.
+    if (!relations.stream().allMatch(Trees::isOneRow)) {
+      relations.removeIf(Trees::isOneRow);
+    }
     while (relations.size() > 1) {
       Join best = smallestJoin(relations, terms);
       relations.removeIf(relation -> isSide(relation, best));

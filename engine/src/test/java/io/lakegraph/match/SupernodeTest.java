@@ -77,6 +77,7 @@ class SupernodeTest {
   void billionsOfMatchesStopAtTheLimit() {
     assertThat(rows("MATCH (a)->(b)<-(c)->(d)<-(e) RETURN a.id, c.id, e.id LIMIT 5")).hasSize(5);
     assertThat(rows("MATCH (a)->(b)<-(c)->(d)<-(a) RETURN a.id, c.id LIMIT 5")).hasSize(5);
+    assertThat(rows("MATCH (a)->(b)<-(c) | (a)->(b)<-(c)->(d) RETURN a.id LIMIT 5")).hasSize(5);
   }
 
   @Test
