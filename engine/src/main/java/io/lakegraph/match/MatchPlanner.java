@@ -100,6 +100,14 @@ public final class MatchPlanner {
 
   static PlanBuilder.Weighted plan(
       Match match, Collection<Symbol> needed, Demand demand, double inputRows) {
+    Match reordered = EndsFirst.rewrite(match, needed, demand, inputRows);
+    return reordered == null
+        ? planAsGiven(match, needed, demand, inputRows)
+        : planAsGiven(reordered, needed, demand, estimateRows(match, inputRows));
+  }
+
+  private static PlanBuilder.Weighted planAsGiven(
+      Match match, Collection<Symbol> needed, Demand demand, double inputRows) {
     // Where any match is enough, a path search visits each vertex once and cannot be beaten.
     boolean adds = demand == Demand.COUNTS && PlanBuilder.isOneEmptyRow(match.input());
     int most = demand == Demand.EXISTENCE ? 0 : adds ? MOST_VARIANTS_ADDED : 1;
