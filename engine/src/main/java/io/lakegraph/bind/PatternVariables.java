@@ -15,6 +15,7 @@ import io.lakegraph.sql.PatternSyntax;
 import io.lakegraph.sql.PatternSyntax.Chain;
 import io.lakegraph.sql.PatternSyntax.Element;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -51,7 +52,13 @@ final class PatternVariables {
         declare(route.variable(), Kind.PATH, new HashSet<>(graph.schema().labelNames()), null);
       }
     }
-    declared.forEach(this::resolve);
+    EndLabels ends =
+        new EndLabels(
+            graph.schema(), element -> requireNonNull(declared.get(keys.get(element))).labels());
+    Map<String, Set<String>> written = new HashMap<>();
+    declared.forEach((key, variable) -> written.put(key, Set.copyOf(variable.labels())));
+    ends.narrow(routes.stream().map(PatternSyntax.Route::chain).toList());
+    declared.forEach((key, variable) -> resolve(key, variable, requireNonNull(written.get(key))));
   }
 
   private void declare(Chain chain, @Nullable Position group) {
@@ -98,7 +105,7 @@ final class PatternVariables {
     earlier.labels().retainAll(labels);
   }
 
-  private void resolve(String key, Declared variable) {
+  private void resolve(String key, Declared variable, Set<String> written) {
     Name name = variable.name();
     Column bound = joinsScope ? scope.find(name, column -> column.type().isElement()) : null;
     if (bound == null) {
@@ -123,8 +130,8 @@ final class PatternVariables {
       throw crossesQuantifier(name);
     }
     columns.put(key, bound);
-    if (!variable.labels().containsAll(bound.type().labels())) {
-      labelChecks.add(Elements.hasLabel(graph, bound.symbol(), variable.labels()));
+    if (!written.containsAll(bound.type().labels())) {
+      labelChecks.add(Elements.hasLabel(graph, bound.symbol(), written));
     }
   }
 
