@@ -23,9 +23,9 @@ final class Definitions {
   private Definitions() {}
 
   static void createTable(Run run, Statement.CreateTable create) {
-    create.options().forEach(option -> OptionNames.checkTableOption(option.key()));
     Options settings = run.state().settings().options();
-    Connector connector = Connectors.of(Definition.ExternalTable.of(create, settings).table());
+    Connector connector =
+        connector(Definition.ExternalTable.of(create, settings).table(), create.options());
     Definition.ExternalTable declared =
         Definition.ExternalTable.of(create, OptionNames.tableDefaults(settings, connector));
     TableDefinition table = connector.pinned(declared.table());
@@ -36,14 +36,21 @@ final class Definitions {
   }
 
   static void createCatalog(Run run, Statement.CreateCatalog create) {
-    create.options().forEach(option -> OptionNames.checkTableOption(option.key()));
     Options settings = run.state().settings().options();
-    Connector connector = Connectors.of(Definition.AttachedCatalog.of(create, settings).template());
+    Connector connector =
+        connector(Definition.AttachedCatalog.of(create, settings).template(), create.options());
     Definition.AttachedCatalog catalog =
         Definition.AttachedCatalog.of(create, OptionNames.tableDefaults(settings, connector));
     // Naming a table fails if the type has no catalogs, or an option is wrong.
     catalog.table("default", "any");
     run.define(create.name().key(), catalog, create.temporary());
+  }
+
+  /** An unknown type is why its options are unknown, and a missing type may be a misspelt option. */
+  private static Connector connector(TableDefinition table, List<Statement.Setting> options) {
+    Connector named = table.options().find("type") == null ? null : Connectors.of(table);
+    options.forEach(option -> OptionNames.checkTableOption(option.key()));
+    return named == null ? Connectors.of(table) : named;
   }
 
   static void createView(Run run, Statement.CreateView create) {
@@ -77,6 +84,13 @@ final class Definitions {
     List<String> known = keys(run, drop.kind());
     if (known.contains(key)) {
       run.undefine(section(drop.kind()), key);
+    } else if (run.catalog().find(section(drop.kind()), key) != null) {
+      ObjectKind other = drop.kind() == ObjectKind.VIEW ? ObjectKind.TABLE : ObjectKind.VIEW;
+      throw new LakegraphException(
+              ErrorCode.INVALID_QUERY,
+              "'" + key + "' is a " + other.word(),
+              "Write DROP " + other + " " + key + ".")
+          .at(drop.name().get(0).at());
     } else if (!drop.ifExists()) {
       throw LakegraphException.unknown(drop.kind().word(), key, known).at(drop.name().get(0).at());
     }
