@@ -19,8 +19,12 @@ import io.lakegraph.match.Elements;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.PatternSyntax;
 import io.lakegraph.sql.PatternSyntax.Labels;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,17 @@ final class ElementBinder {
         .filter(label -> Field.indexOf(label.columns(), property) >= 0)
         .map(Label::name)
         .collect(Collectors.toSet());
+  }
+
+  /** The properties of all the labels that the element can have, then those that LET gave it. */
+  static Collection<String> propertyNames(Context context, Column element) {
+    Map<String, String> names = new LinkedHashMap<>();
+    for (Label label : candidates(context, element.type())) {
+      Field.names(label.columns())
+          .forEach(name -> names.putIfAbsent(name.toLowerCase(Locale.ROOT), name));
+    }
+    element.overlay().keySet().forEach(key -> names.putIfAbsent(key, key));
+    return names.values();
   }
 
   static boolean hasProperty(Context context, Column column, Name name) {

@@ -24,6 +24,7 @@ import io.lakegraph.sql.Expression;
 import io.lakegraph.sql.Expression.Invocation;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.PatternSyntax;
+import io.lakegraph.sql.Syntax;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,7 @@ final class ExpressionBinder {
   private final Scope scope;
   private final Subqueries subqueries;
   private final Map<String, Expr> aliases = new HashMap<>();
+  private final List<Map.Entry<Expression, Expr>> settled = new ArrayList<>();
   private @Nullable Summaries summaries;
   private @Nullable Column subject;
   private @Nullable Map<Symbol, Symbol> previous;
@@ -93,6 +95,20 @@ final class ExpressionBinder {
     aliases.putIfAbsent(alias.key(), value);
   }
 
+  /** Gives an expression this value wherever it is written again, as a subquery that is a key. */
+  void settle(Expression expression, Expr value) {
+    settled.add(Map.entry(expression, value));
+  }
+
+  private @Nullable Expr settled(Expression expression) {
+    for (Map.Entry<Expression, Expr> known : settled) {
+      if (Syntax.same(known.getKey(), expression)) {
+        return known.getValue();
+      }
+    }
+    return null;
+  }
+
   /** Makes bare names the properties of this element first, as inside its own brackets. */
   void speakOf(@Nullable Column element) {
     subject = element;
@@ -116,7 +132,8 @@ final class ExpressionBinder {
   Expr bind(Expression expression) {
     try {
       context.environment().countPart(1);
-      return resolve(expression);
+      Expr known = settled(expression);
+      return known != null ? known : resolve(expression);
     } catch (LakegraphException e) {
       throw e.at(expression.at());
     }
@@ -124,6 +141,9 @@ final class ExpressionBinder {
 
   /** A condition that keeps a row only if it is true, so that NULL and FALSE are alike. */
   Expr condition(Expression expression) {
+    if (settled(expression) != null) {
+      return truthValue(expression);
+    }
     if (expression instanceof Expression.Junction junction) {
       return new Logical(junction.isAnd(), junction.terms().stream().map(this::condition).toList());
     }

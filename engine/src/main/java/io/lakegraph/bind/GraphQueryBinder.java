@@ -85,9 +85,7 @@ final class GraphQueryBinder {
     ExpressionBinder binder = new ExpressionBinder(context, rows.columns());
     List<Expr> order =
         binder.bindAll(paging.order().stream().map(Query.OrderItem::expression).toList());
-    rows =
-        rows.withPlan(
-            ProjectionBinder.page(context, binder.subqueries().attach(rows.plan()), order, paging));
+    rows = rows.withPlan(Pages.of(context, binder.subqueries().attach(rows.plan()), order, paging));
   }
 
   private void let(Clause.Let let) {
@@ -208,7 +206,8 @@ final class GraphQueryBinder {
         results.stream().map(column -> new Field(column.name(), column.type())).toList();
     List<Column> columns = new ArrayList<>();
     for (Clause.Yielded yielded : call.yields()) {
-      Name source = yielded.source();
+      Name source =
+          yielded.source() == null && call.yieldsByName() ? yielded.name() : yielded.source();
       if (source == null && columns.size() == results.size()) {
         throw Errors.invalid(
             yielded.name().at(), call.name() + " yields only " + Plans.listed(Field.names(fields)));

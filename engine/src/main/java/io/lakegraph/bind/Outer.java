@@ -7,6 +7,7 @@ import io.lakegraph.expr.Symbol;
 import io.lakegraph.plan.DependentJoin;
 import io.lakegraph.plan.Join;
 import io.lakegraph.sql.Expression;
+import io.lakegraph.sql.Query;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +20,18 @@ final class Outer {
   private final Map<Symbol, Symbol> parameterOf = new LinkedHashMap<>();
 
   private final @Nullable ExpressionBinder binder;
+  private final boolean aroundGraphQuery;
   private int reads;
 
   Outer(Scope scope) {
     this.scope = scope;
     this.binder = null;
+    this.aroundGraphQuery = false;
   }
 
   /** The query around a subquery that stands in one of this binder's expressions. */
-  Outer(ExpressionBinder binder) {
+  Outer(ExpressionBinder binder, Query subquery) {
+    this.aroundGraphQuery = subquery instanceof Query.OnGraph;
     this.scope = binder.scope();
     this.binder = binder;
   }
@@ -40,10 +44,11 @@ final class Outer {
   /**
    * An aggregate that reads nothing but this query's columns is this query's, though it is written
    * in a subquery. Null for any other. Over a pattern, as in SUM((a)->(b) => x), it is the
-   * pattern's.
+   * pattern's, even if all of that pattern's variables are this query's.
    */
   @Nullable Symbol claim(Context context, List<Column> own, Expression.Invocation aggregate) {
-    if (own.stream().anyMatch(column -> column.type().isElement())
+    if (aroundGraphQuery
+        || own.stream().anyMatch(column -> column.type().isElement())
         || !readsOnlyOutside(context, own, aggregate)) {
       return null;
     }

@@ -10,11 +10,8 @@ import io.lakegraph.expr.Exprs;
 import io.lakegraph.expr.Literal;
 import io.lakegraph.expr.Symbol;
 import io.lakegraph.plan.Aggregate;
-import io.lakegraph.plan.Limit;
 import io.lakegraph.plan.PlanNode;
 import io.lakegraph.plan.Plans;
-import io.lakegraph.plan.Sort;
-import io.lakegraph.plan.SortKey;
 import io.lakegraph.sql.Expression;
 import io.lakegraph.sql.Name;
 import io.lakegraph.sql.Query;
@@ -120,7 +117,18 @@ final class ProjectionBinder {
               .findFirst()
               .orElse(key);
     }
-    return boundAsKeys.computeIfAbsent(meant, grouping.binder()::bind);
+    return boundAsKeys.computeIfAbsent(meant, this::bindKey);
+  }
+
+  /** Each binding of a subquery gives a new column, so one in a key is bound only here. */
+  private Expr bindKey(Expression key) {
+    int subqueries = grouping.binder().subqueries().count();
+    Expr value = grouping.binder().bind(key);
+    if (grouping.binder().subqueries().count() > subqueries) {
+      binder.settle(key, value);
+      grouping.binder().settle(key, value);
+    }
+    return value;
   }
 
   private static int position(Expression expression, int count) {
@@ -138,6 +146,9 @@ final class ProjectionBinder {
 
   private void addOutputs(Query.Item item) {
     Expression expression = item.expression();
+    if (expression instanceof Expression.Star star && addedProperties(star)) {
+      return;
+    }
     if (expression instanceof Expression.Star star) {
       starColumns(star)
           .forEach(
@@ -147,6 +158,23 @@ final class ProjectionBinder {
     Expr key = boundAsKeys.get(expression);
     Expr value = key != null ? key : binder.bind(expression);
     outputs.add(new Output(nameOf(item), value, binder.column(expression), expression.at()));
+  }
+
+  /** {@code v.*} of a vertex or an edge is its properties. False if the star is of no element. */
+  private boolean addedProperties(Expression.Star star) {
+    Name name = star.qualifier();
+    Column element =
+        name == null || !binder.scope().ofTable(name).isEmpty()
+            ? null
+            : binder.scope().findLocal(name);
+    if (element == null || !element.type().isElement()) {
+      return false;
+    }
+    for (String property : ElementBinder.propertyNames(context, element)) {
+      Expr value = ElementBinder.property(binder, element, new Name(property, star.at()));
+      outputs.add(new Output(property, value, null, star.at()));
+    }
+    return true;
   }
 
   private static String nameOf(Query.Item item) {
@@ -207,7 +235,7 @@ final class ProjectionBinder {
     boolean deterministic =
         outputs.stream().allMatch(output -> Exprs.isDeterministic(output.value()));
     if (paging.cutsRows() && !projection.distinct() && deterministic) {
-      return computeOutputs(page(context, rows, order, paging));
+      return computeOutputs(Pages.of(context, rows, order, paging));
     }
     Rows result = computeOutputs(rows);
     PlanNode plan = result.plan();
@@ -235,7 +263,7 @@ final class ProjectionBinder {
             "with DISTINCT, ORDER BY can use only what is selected");
       }
     }
-    return result.withPlan(page(context, plan, sorted, paging));
+    return result.withPlan(Pages.of(context, plan, sorted, paging));
   }
 
   private Expr overOutputs(Expr value, Rows result) {
@@ -260,19 +288,5 @@ final class ProjectionBinder {
               : Column.of(output.name(), symbol));
     }
     return new Rows(computed.addTo(rows), columns);
-  }
-
-  /** Sorts and cuts rows by the values that the paging's ORDER BY items were bound to. */
-  static PlanNode page(Context context, PlanNode rows, List<Expr> order, Query.Paging paging) {
-    Limit cut = new Limit(rows, paging.offset(), paging.limit());
-    if (order.isEmpty()) {
-      return paging.cutsRows() ? cut : rows;
-    }
-    Computed computed = new Computed(rows.outputs());
-    List<SortKey> keys = new ArrayList<>();
-    for (int i = 0; i < order.size(); i++) {
-      keys.addAll(computed.sortKeys(context, order.get(i), paging.order().get(i)));
-    }
-    return new Sort(computed.addTo(rows), keys, cut.offset(), cut.end());
   }
 }

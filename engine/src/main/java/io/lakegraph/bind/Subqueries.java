@@ -37,6 +37,10 @@ final class Subqueries {
     this.binder = binder;
   }
 
+  int count() {
+    return joins.size();
+  }
+
   boolean isEmpty() {
     return joins.isEmpty();
   }
@@ -112,14 +116,14 @@ final class Subqueries {
   }
 
   Expr scalar(Query query, Position at) {
-    Outer outer = new Outer(binder);
+    Outer outer = new Outer(binder, query);
     Rows rows = bind(query, outer, 1, at);
     add(outer, Style.SINGLE, rows.plan(), Literal.TRUE, null);
     return rows.symbols().get(0);
   }
 
   Expr exists(Query query) {
-    Outer outer = new Outer(binder);
+    Outer outer = new Outer(binder, query);
     return hasRow(
         outer, QueryBinder.bind(binder.context().inside(outer), query).plan(), Literal.TRUE);
   }
@@ -129,7 +133,7 @@ final class Subqueries {
    * FALSE. Where only truth counts, the search for unknowns is left out.
    */
   Expr any(List<Expr> operands, Expression.AnyOf any, boolean onlyTruthCounts) {
-    Outer outer = new Outer(binder);
+    Outer outer = new Outer(binder, any.query());
     Rows rows = bind(any.query(), outer, operands.size(), any.at());
     List<Expr> comparisons = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
@@ -155,7 +159,7 @@ final class Subqueries {
   /** The value that rows of a vertex and a value hold for this vertex, or NULL. */
   Expr lookUp(Rows pairs, Expr vertex) {
     add(
-        new Outer(binder),
+        new Outer(binder.scope()),
         Style.SINGLE,
         pairs.plan(),
         Functions.call("=", vertex, pairs.symbols().get(0)),

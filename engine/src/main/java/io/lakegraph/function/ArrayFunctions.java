@@ -15,6 +15,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -33,6 +34,8 @@ final class ArrayFunctions {
         yield withElement(call).gives(call.type(0), Nature.READS_NULLS, row -> add(row, atEnd));
       }
       case "array_contains" -> withElement(call).gives(Type.BOOLEAN, row -> position(row) != null);
+      case "in array" ->
+          withElement(call).gives(Type.BOOLEAN, Nature.READS_NULLS, ArrayFunctions::holds);
       case "array_position" -> withElement(call).gives(Type.INT, ArrayFunctions::position);
       case "array_remove" ->
           withElement(call)
@@ -122,6 +125,17 @@ final class ArrayFunctions {
     List<@Nullable Object> longer = new ArrayList<>(row.isNull(0) ? List.of() : row.list(0));
     longer.add(atEnd ? longer.size() : 0, row.valueOrNull(1));
     return longer;
+  }
+
+  /** As IN over a list: where only a NULL could be the value sought, the answer is unknown. */
+  private static @Nullable Boolean holds(Row row) {
+    if (row.isNull(0) || (row.isNull(1) && !row.list(0).isEmpty())) {
+      return null;
+    }
+    if (!row.isNull(1) && position(row) != null) {
+      return true;
+    }
+    return row.list(0).stream().anyMatch(Objects::isNull) ? null : false;
   }
 
   private static @Nullable Integer position(Row row) {

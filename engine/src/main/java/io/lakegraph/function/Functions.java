@@ -43,7 +43,7 @@ public final class Functions {
         "date_format,from_unixtime,from_unixtime_millis,isdate,to_date,to_timestamp,unix_timestamp,"
             + "unix_timestamp_millis"),
     COLLECTIONS(
-        "[],array,array_append,array_concat,array_contains,array_distinct,array_except,"
+        "[],in array,array,array_append,array_concat,array_contains,array_distinct,array_except,"
             + "array_intersect,array_join,array_max,array_min,array_position,array_prepend,"
             + "array_remove,array_reverse,array_slice,array_sort,array_union,cardinality,element,"
             + "element_at,flatten,map,map_contains_key,map_entries,map_from_arrays,map_keys,"

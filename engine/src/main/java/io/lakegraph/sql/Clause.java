@@ -32,6 +32,7 @@ public sealed interface Clause {
   /** A column of YIELD: by position, or with {@code source} by that name. */
   record Yielded(@Nullable Name source, Name name) {}
 
-  /** CALL of an algorithm. */
-  record Procedure(Name name, List<Argument> arguments, List<Yielded> yields) implements Clause {}
+  /** CALL of an algorithm. A YIELD with no parentheses is GQL's, which picks columns by name. */
+  record Procedure(Name name, List<Argument> arguments, List<Yielded> yields, boolean yieldsByName)
+      implements Clause {}
 }

@@ -71,12 +71,23 @@ final class ExpressionParser {
   }
 
   private static Expression comparison(Tokens in, Expression left, String sign, Position at) {
-    if (!in.atAny("ANY", "SOME", "ALL") || !QueryParser.isParenthesizedQuery(in, 1)) {
+    if (!in.atAny("ANY", "SOME", "ALL") || !in.isAt(1, "(")) {
       return Invocation.of(sign, at, left, sum(in));
     }
     boolean all = in.take().key().equals("ALL");
     String tested = all ? requireNonNull(OPPOSITES.get(sign)) : sign;
-    return negatedIf(all, new Expression.AnyOf(left, tested, QueryParser.parenthesized(in), at));
+    if (QueryParser.isParenthesizedQuery(in, 0)) {
+      return negatedIf(all, new Expression.AnyOf(left, tested, QueryParser.parenthesized(in), at));
+    }
+    Expression array = OperandParser.operand(in);
+    if (tested.equals("=")) {
+      return negatedIf(all, Invocation.of("in array", at, array, left));
+    }
+    Relation elements = new Relation.TableFunction(new Name("unnest", at), List.of(array), false);
+    return negatedIf(
+        all,
+        new Expression.AnyOf(
+            left, tested, new Query.Select(elements, null, Query.Projection.all(at)), at));
   }
 
   private static Expression isTest(Tokens in, Expression left, Position at) {
@@ -106,6 +117,9 @@ final class ExpressionParser {
     if (in.accept("IN")) {
       if (QueryParser.isParenthesizedQuery(in, 0)) {
         return new Expression.AnyOf(left, "=", QueryParser.parenthesized(in), at);
+      }
+      if (!in.atAny("(", "[")) {
+        return Invocation.of("in array", at, sum(in), left);
       }
       List<Expression> arguments = new ArrayList<>(List.of(left));
       arguments.addAll(

@@ -87,14 +87,16 @@ final class GraphQueryParser {
     List<Clause.Argument> arguments =
         in.accept("(", ")") ? List.of() : in.parenthesizedList(GraphQueryParser::argument);
     if (!in.accept("YIELD")) {
-      return new Clause.Procedure(name, arguments, List.of());
+      return new Clause.Procedure(name, arguments, List.of(), false);
     }
+    boolean byName = !in.at("(");
     return new Clause.Procedure(
         name,
         arguments,
         in.at("(")
             ? in.parenthesizedList(GraphQueryParser::yielded)
-            : in.commaList(GraphQueryParser::yielded));
+            : in.commaList(GraphQueryParser::yielded),
+        byName);
   }
 
   private static Clause.Argument argument(Tokens in) {

@@ -8,6 +8,7 @@ import io.lakegraph.sql.Expression.Invocation;
 import io.lakegraph.sql.Expression.Over;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,10 @@ final class InvocationParser {
           "MICROSECOND");
 
   private InvocationParser() {}
+
+  static boolean isUnit(String word) {
+    return UNITS.contains(word.toUpperCase(Locale.ROOT));
+  }
 
   static Expression invocation(Tokens in) {
     Name function = in.name();

@@ -62,11 +62,23 @@ final class Lexer {
     return false;
   }
 
-  /** Read as a comment, the edge of {@code (a)-->(b)} would silently drop the rest of its line. */
+  /**
+   * Read as a comment, the edge of {@code (a) --> (b)} would silently drop the rest of its line.
+   * With no arrowhead it must touch both vertices, since {@code f(x) -- (why)} is a comment.
+   */
   private boolean atDoubleDashEdge() {
-    return text.startsWith(")-->(", next - 1)
-        || text.startsWith(")--(", next - 1)
-        || text.startsWith(")<--(", next - 2);
+    int before = charAt(next - 1) == '<' ? next - 2 : next - 1;
+    int after = charAt(next + 2) == '>' ? next + 3 : next + 2;
+    boolean hasHead = after - before > "--".length() + 1;
+    while (hasHead && before > 0 && charAt(before) == ' ') {
+      before--;
+    }
+    while (hasHead && after < text.length() && charAt(after) == ' ') {
+      after++;
+    }
+    return charAt(before) == ')'
+        && "({+*".indexOf(charAt(after)) >= 0
+        && (hasHead || charAt(after) == '(');
   }
 
   private void readToken() {
@@ -227,7 +239,7 @@ final class Lexer {
   }
 
   private char charAt(int index) {
-    return index < text.length() ? text.charAt(index) : ' ';
+    return index >= 0 && index < text.length() ? text.charAt(index) : ' ';
   }
 
   private boolean isDigit(int index) {

@@ -71,7 +71,13 @@ final class OperandParser {
     }
     Token.Sort following = in.peek(1).sort();
     if (in.at("INTERVAL")
-        && (following == Token.Sort.STRING || following == Token.Sort.NUMBER || in.isAt(1, "("))) {
+        && (following == Token.Sort.STRING
+            || following == Token.Sort.NUMBER
+            || in.isAt(1, "(")
+            || (in.isAt(1, "-")
+                && in.peek(2).sort() == Token.Sort.NUMBER
+                && in.isName(3)
+                && InvocationParser.isUnit(singular(in.peek(3).text()))))) {
       in.take();
       return interval(in, at);
     }
@@ -114,7 +120,7 @@ final class OperandParser {
 
   /** Both {@code INTERVAL '3' DAY} and {@code INTERVAL '3 days'}. */
   private static Expression interval(Tokens in, Position at) {
-    Expression amount = operand(in);
+    Expression amount = in.accept("-") ? number(in, "-", at) : operand(in);
     if (amount instanceof Constant constant
         && constant.value() instanceof String text
         && text.strip().contains(" ")) {
@@ -133,6 +139,12 @@ final class OperandParser {
   private static Expression parenthesized(Tokens in, Position at) {
     if (QueryParser.isParenthesizedQuery(in, 0)) {
       return new Expression.ScalarQuery(QueryParser.parenthesized(in), at);
+    }
+    int after = in.closerOf(0) + 1;
+    int dash = in.isAt(after, "<") ? after + 1 : after;
+    if (in.isAt(dash, "-") && (in.isAt(dash + 1, ">") || in.isAt(dash + 1, "["))) {
+      throw in.error("a pattern is not a value")
+          .withHint("Write EXISTS before it, or count its matches with COUNT(pattern => 1).");
     }
     List<Expression> items = in.parenthesizedList(ExpressionParser::expression);
     return items.size() == 1 ? items.get(0) : Invocation.of("row", at, items);

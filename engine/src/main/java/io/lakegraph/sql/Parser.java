@@ -154,6 +154,14 @@ public final class Parser {
     return new Statement.Insert(overwrite, target, columns, QueryParser.query(in));
   }
 
+  private static PatternSyntax.Property assignment(Tokens in, Name table) {
+    if (in.isAt(1, ".") && table.is(in.peek().text())) {
+      in.take();
+      in.take();
+    }
+    return PatternParser.property(in);
+  }
+
   private static Statement change(Tokens in, boolean updates) {
     if (!updates) {
       in.expect("FROM");
@@ -164,7 +172,10 @@ public final class Parser {
       in.expect("SET");
     }
     List<PatternSyntax.Property> assignments =
-        updates ? in.commaList(PatternParser::property) : List.of();
+        updates
+            ? in.commaList(
+                next -> assignment(next, alias == null ? target.get(target.size() - 1) : alias))
+            : List.of();
     return new Statement.Change(target, alias, assignments, ExpressionParser.after(in, "WHERE"));
   }
 }

@@ -86,9 +86,27 @@ final class PatternParser {
       } else if (atGroup(in)) {
         connectors.add(in.nested(PatternParser::group));
       } else {
-        return new Chain(vertices, connectors);
+        return unwrapped(new Chain(vertices, connectors));
       }
     }
+  }
+
+  /** Parentheses around a whole pattern, with no quantifier, only give it a WHERE. */
+  private static Chain unwrapped(Chain chain) {
+    if (chain.connectors().size() != 1
+        || !(chain.connectors().get(0) instanceof Repeated group)
+        || group.min() != 1
+        || group.max() != 1
+        || !chain.vertices().stream().allMatch(Element::isBlank)) {
+      return chain;
+    }
+    Expression where = group.where();
+    if (where == null) {
+      return group.chain();
+    }
+    List<Element> vertices = new ArrayList<>(group.chain().vertices());
+    vertices.add(vertices.remove(vertices.size() - 1).alsoWhere(where));
+    return new Chain(vertices, group.chain().connectors());
   }
 
   private static boolean atGroup(Tokens in) {

@@ -37,6 +37,18 @@ public interface PatternSyntax {
     static Element anonymous(Position at) {
       return new Element(null, new AnyLabel(), List.of(), null, null, at);
     }
+
+    boolean isBlank() {
+      return equals(anonymous(at));
+    }
+
+    Element alsoWhere(Expression condition) {
+      Expression both =
+          where == null
+              ? condition
+              : new Expression.Junction(true, List.of(where, condition), condition.at());
+      return new Element(variable, labels, properties, both, cost, at);
+    }
   }
 
   /** What leads from one vertex to the next. */

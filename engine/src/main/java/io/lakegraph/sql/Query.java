@@ -15,11 +15,11 @@ public sealed interface Query {
   record OrderItem(Expression expression, boolean descending, boolean nullsFirst) {}
 
   /** ORDER BY, OFFSET and LIMIT. */
-  record Paging(List<OrderItem> order, long offset, long limit) {
-    public static final Paging NONE = new Paging(List.of(), 0, Long.MAX_VALUE);
+  record Paging(List<OrderItem> order, @Nullable Expression offset, @Nullable Expression limit) {
+    public static final Paging NONE = new Paging(List.of(), null, null);
 
     public boolean cutsRows() {
-      return offset > 0 || limit != Long.MAX_VALUE;
+      return offset != null || limit != null;
     }
 
     public boolean isNone() {

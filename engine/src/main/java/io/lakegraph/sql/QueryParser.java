@@ -1,5 +1,6 @@
 package io.lakegraph.sql;
 
+import io.lakegraph.data.Type;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.error.Position;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Parses WITH, set operations, SELECT and VALUES. */
 final class QueryParser {
@@ -237,31 +239,34 @@ final class QueryParser {
 
   static Paging paging(Tokens in) {
     List<Query.OrderItem> order = order(in);
-    long offset = offset(in);
-    long limit = Long.MAX_VALUE;
+    Expression offset = offset(in);
+    Expression limit = null;
     if (in.accept("LIMIT") && !in.accept("ALL")) {
-      limit = in.wholeNumber(Long.MAX_VALUE);
-      if (in.at(",") && in.peek(1).sort() == Token.Sort.NUMBER) {
+      limit = ExpressionParser.sum(in);
+      if (in.at(",") && (in.peek(1).sort() == Token.Sort.NUMBER || in.isAt(1, "?"))) {
         in.take();
         offset = limit;
-        limit = in.wholeNumber(Long.MAX_VALUE);
+        limit = ExpressionParser.sum(in);
       }
     }
-    offset = offset == 0 ? offset(in) : offset;
-    if (in.accept("FETCH")) {
+    offset = offset == null ? offset(in) : offset;
+    if (limit == null && in.accept("FETCH")) {
       in.expectAny("FIRST", "NEXT");
-      limit = in.atAny("ROW", "ROWS") ? 1 : in.wholeNumber(Long.MAX_VALUE);
+      limit =
+          in.atAny("ROW", "ROWS")
+              ? new Expression.Constant(1L, Type.INT, in.position())
+              : ExpressionParser.sum(in);
       skipRowsWord(in);
       in.expect("ONLY");
     }
     return new Paging(order, offset, limit);
   }
 
-  private static long offset(Tokens in) {
+  private static @Nullable Expression offset(Tokens in) {
     if (!in.accept("OFFSET") && !in.accept("SKIP")) {
-      return 0;
+      return null;
     }
-    long offset = in.wholeNumber(Long.MAX_VALUE);
+    Expression offset = ExpressionParser.sum(in);
     skipRowsWord(in);
     return offset;
   }

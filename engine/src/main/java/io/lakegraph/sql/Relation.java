@@ -36,5 +36,9 @@ public sealed interface Relation {
       List<Name> using,
       boolean natural,
       Position at)
-      implements Relation {}
+      implements Relation {
+    Joined with(Relation newLeft, Relation newRight, @Nullable Expression newOn) {
+      return new Joined(side, newLeft, newRight, newOn, using, natural, at);
+    }
+  }
 }

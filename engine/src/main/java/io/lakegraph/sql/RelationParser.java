@@ -1,5 +1,6 @@
 package io.lakegraph.sql;
 
+import io.lakegraph.data.Type;
 import io.lakegraph.error.Position;
 import io.lakegraph.sql.Relation.Joined;
 import io.lakegraph.sql.Relation.Side;
@@ -30,24 +31,65 @@ final class RelationParser {
     return new Joined(Side.INNER, left, right, null, List.of(), false, at);
   }
 
+  /**
+   * An ON that follows another closes the last join that has none, around all the joins after it.
+   */
   private static Relation joins(Tokens in, Relation first) {
     Relation left = first;
-    while (in.atAny("JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "NATURAL")) {
+    int open = 0;
+    while (in.atAny("JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "NATURAL")
+        || (open > 0 && in.at("ON"))) {
       in.lengthenChain();
-      Position at = in.position();
-      boolean natural = in.accept("NATURAL");
-      Side side = in.atAny("LEFT", "RIGHT", "FULL") ? Side.valueOf(in.take().key()) : Side.INNER;
-      if (in.atAny("INNER", "CROSS", "OUTER")) {
-        in.take();
+      if (in.accept("ON")) {
+        left = closeLastOpen((Joined) left, ExpressionParser.expression(in));
+        open--;
+      } else {
+        Joined joined = join(in, left);
+        open += isOpen(joined) ? 1 : 0;
+        left = joined;
       }
-      in.expect("JOIN");
-      Relation right = aliased(in);
-      Expression on = ExpressionParser.after(in, "ON");
-      List<Name> using =
-          on == null && in.accept("USING") ? in.parenthesizedList(Tokens::name) : List.of();
-      left = new Joined(side, left, right, on, using, natural, at);
     }
     return left;
+  }
+
+  private static Joined join(Tokens in, Relation left) {
+    Position at = in.position();
+    boolean natural = in.accept("NATURAL");
+    Side side = in.atAny("LEFT", "RIGHT", "FULL") ? Side.valueOf(in.take().key()) : Side.INNER;
+    boolean cross = in.at("CROSS");
+    if (in.atAny("INNER", "CROSS", "OUTER")) {
+      in.take();
+    }
+    in.expect("JOIN");
+    Relation right = aliased(in);
+    Expression on = ExpressionParser.after(in, "ON");
+    if (cross && on == null) {
+      return new Joined(
+          side,
+          left,
+          right,
+          new Expression.Constant(true, Type.BOOLEAN, at),
+          List.of(),
+          natural,
+          at);
+    }
+    List<Name> using =
+        on == null && in.accept("USING") ? in.parenthesizedList(Tokens::name) : List.of();
+    return new Joined(side, left, right, on, using, natural, at);
+  }
+
+  private static boolean isOpen(Joined join) {
+    return join.on() == null && join.using().isEmpty() && !join.natural();
+  }
+
+  /** Makes {@code (a JOIN b) JOIN c ON x} into {@code a JOIN (b JOIN c ON x) ON condition}. */
+  private static Joined closeLastOpen(Joined join, Expression condition) {
+    if (isOpen(join)) {
+      return join.with(join.left(), join.right(), condition);
+    }
+    Joined closed = closeLastOpen((Joined) join.left(), condition);
+    return closed.with(
+        closed.left(), join.with(closed.right(), join.right(), join.on()), condition);
   }
 
   private static Relation aliased(Tokens in) {

@@ -41,6 +41,8 @@ class JavaApiTest {
               List.of(1, 2L));
       assertThat(result.rows())
           .containsExactly(Arrays.asList("'); DROP GRAPH g; --${x}", 42L, day, null, true));
+      assertThat(session.query("SELECT * FROM UNNEST([5, 6, 7]) LIMIT ? OFFSET ?", 1, 2).rows())
+          .containsExactly(List.of(7L));
       assertThatThrownBy(() -> session.query("SELECT ?, ?", 1))
           .hasMessageContaining("2 parameters, but 1");
       assertThatThrownBy(() -> session.query("SELECT ?", new Object()))

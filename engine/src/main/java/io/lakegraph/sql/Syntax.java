@@ -1,0 +1,55 @@
+package io.lakegraph.sql;
+
+import io.lakegraph.data.Type;
+import io.lakegraph.error.Position;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares parts of statements. */
+public final class Syntax {
+  private Syntax() {}
+
+  /** Whether two expressions are written alike, but for their places, spacing and letter case. */
+  public static boolean same(Expression first, Expression second) {
+    return alike(first, second);
+  }
+
+  private static boolean alike(@Nullable Object first, @Nullable Object second) {
+    if (first instanceof Name one && second instanceof Name other) {
+      return one.is(other.text());
+    }
+    if (first instanceof Query.Item one && second instanceof Query.Item other) {
+      return alike(one.expression(), other.expression()) && alike(one.alias(), other.alias());
+    }
+    if (first instanceof List<?> one && second instanceof List<?> other) {
+      return one.size() == other.size()
+          && IntStream.range(0, one.size()).allMatch(i -> alike(one.get(i), other.get(i)));
+    }
+    if (first instanceof Map<?, ?> one && second instanceof Map<?, ?> other) {
+      return one.keySet().equals(other.keySet())
+          && one.keySet().stream().allMatch(key -> alike(one.get(key), other.get(key)));
+    }
+    if (first instanceof Position) {
+      return true;
+    }
+    return first instanceof Record one
+            && one.getClass().isInstance(second)
+            && !(first instanceof Type)
+        ? Arrays.stream(one.getClass().getRecordComponents())
+            .allMatch(part -> alike(read(part, one), read(part, second)))
+        : Objects.deepEquals(first, second);
+  }
+
+  private static @Nullable Object read(RecordComponent part, @Nullable Object owner) {
+    try {
+      return part.getAccessor().invoke(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the syntax tree's records are public", e);
+    }
+  }
+}
