@@ -46,7 +46,9 @@ final class Definitions {
     run.define(create.name().key(), catalog, create.temporary());
   }
 
-  /** An unknown type is why its options are unknown, and a missing type may be a misspelt option. */
+  /**
+   * An unknown type is why its options are unknown, and a missing type may be a misspelt option.
+   */
   private static Connector connector(TableDefinition table, List<Statement.Setting> options) {
     Connector named = table.options().find("type") == null ? null : Connectors.of(table);
     options.forEach(option -> OptionNames.checkTableOption(option.key()));
