@@ -5,8 +5,8 @@ import io.lakegraph.connector.Options;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.connector.TableSink;
 import io.lakegraph.connector.TableSource;
-import io.lakegraph.connectors.hadoop.HadoopSettings;
 import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.connectors.hadoop.StorageOptions;
 import io.lakegraph.connectors.text.CsvDialect;
 import io.lakegraph.connectors.text.JsonSyntax;
 import io.lakegraph.connectors.text.TextFile;
@@ -38,7 +38,7 @@ public final class FileConnector implements Connector {
 
   @Override
   public Set<String> optionNames() {
-    return Set.of(
+    return StorageOptions.namesWith(
         PATH,
         NAME_REGEX,
         COLLISION,
@@ -49,7 +49,6 @@ public final class FileConnector implements Connector {
         FORMAT,
         FILE_FORMAT,
         CONNECTOR_FORMAT,
-        HadoopSettings.JSON_OPTION,
         CsvDialect.SEPARATOR_OPTION,
         CsvDialect.LINE_SEPARATOR_OPTION,
         CsvDialect.TRIM_OPTION,

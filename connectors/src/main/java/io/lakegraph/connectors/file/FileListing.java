@@ -139,7 +139,7 @@ public final class FileListing {
   /** Adds the names of unpublished and replaced parts to the hidden ones, for the folders below. */
   private List<Location.Status> visibleChildren(Location folder) throws IOException {
     List<Location.Status> children = folder.list();
-    while (!StagedWrite.addHiddenParts(children, hidden)) {
+    while (!StagedWrite.addHiddenParts(folder, children, hidden)) {
       children = folder.list();
     }
     List<Location.Status> visible = new ArrayList<>();

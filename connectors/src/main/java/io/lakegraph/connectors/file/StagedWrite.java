@@ -25,7 +25,8 @@ import java.util.stream.Collectors;
  * there in the file {@code .new}, and the parts that they replace in {@code .old}; moves them into
  * place; and renames the folder to {@code _written-ID}. That rename is the one step that publishes:
  * listings leave out the new parts before it and the old ones after it, so a process that is killed
- * at any point leaves the old table or the new one.
+ * at any point leaves the old table or the new one. S3 renames a folder by copying its files and
+ * then deleting them; there the step is the arrival of {@code _written-ID/.old}.
  */
 final class StagedWrite {
   private static final String WRITING = "_writing-";
@@ -61,19 +62,29 @@ final class StagedWrite {
    * Adds the names of the parts that readers must leave out, given what a table's folder holds.
    * Returns false if a commit has gone on since the listing, which must then be made again.
    */
-  static boolean addHiddenParts(List<Location.Status> children, Set<String> hidden)
+  static boolean addHiddenParts(Location table, List<Location.Status> children, Set<String> hidden)
       throws IOException {
-    Set<String> names = new HashSet<>();
+    Set<String> folders = new HashSet<>();
+    Set<String> ids = new HashSet<>();
     for (Location.Status child : children) {
-      Location folder = child.location();
-      boolean writing = folder.name().startsWith(WRITING);
-      if (child.isFolder() && (writing || folder.name().startsWith(WRITTEN))) {
-        try (InputStream in = folder.child(writing ? NEW_PARTS : OLD_PARTS).stream()) {
-          names.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
-        } catch (FileNotFoundException noList) {
-          if (folder.status() == null) {
-            return false;
-          }
+      String name = child.location().name();
+      if (child.isFolder() && (name.startsWith(WRITING) || name.startsWith(WRITTEN))) {
+        folders.add(name);
+        ids.add(name.substring(name.indexOf('-') + 1));
+      }
+    }
+    Set<String> names = new HashSet<>();
+    for (String id : ids) {
+      Location oldParts = table.child(WRITTEN + id).child(OLD_PARTS);
+      boolean renamed =
+          folders.contains(WRITTEN + id)
+              && (!folders.contains(WRITING + id) || oldParts.status() != null);
+      Location folder = table.child((renamed ? WRITTEN : WRITING) + id);
+      try (InputStream in = (renamed ? oldParts : folder.child(NEW_PARTS)).stream()) {
+        names.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
+      } catch (FileNotFoundException noList) {
+        if (oldParts.status() != null || folder.status() == null) {
+          return false;
         }
       }
     }
@@ -161,6 +172,8 @@ final class StagedWrite {
         stream.close();
       }
     } finally {
+      // A rename that failed on S3 may have copied the lists.
+      table.child(WRITTEN + id).delete();
       for (Location part : moved) {
         part.delete();
       }

@@ -1,82 +1,42 @@
 package io.lakegraph.connectors.hadoop;
 
-import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A location on HDFS, or on another file system that Hadoop has a client for. */
+/** A location on HDFS, on S3, or on another file system that Hadoop has a client for. */
 record HadoopLocation(FileSystem fileSystem, Path path) implements Location {
-  /** Hadoop's own cache ignores settings, and would give one table another's credentials. */
-  private static final Map<List<Object>, FileSystem> CLIENTS = new ConcurrentHashMap<>();
-
   static Location connect(String text, HadoopSettings settings) {
-    Configuration configuration = settings.configuration();
     Path path = new Path(text);
     URI server =
-        path.toUri().getScheme() == null ? FileSystem.getDefaultUri(configuration) : path.toUri();
-    FileSystem client =
-        CLIENTS.computeIfAbsent(
-            List.of(server.getScheme() + "://" + server.getAuthority(), settings),
-            key -> newClient(server, configuration, text));
-    return new HadoopLocation(client, client.makeQualified(path));
-  }
-
-  private static FileSystem newClient(URI server, Configuration configuration, String path) {
+        path.toUri().getScheme() == null
+            ? FileSystem.getDefaultUri(settings.clientConfiguration())
+            : path.toUri();
+    FileSystem client;
     try {
-      return FileSystem.newInstance(server, configuration);
+      client = Clients.get(server, settings);
+    } catch (LakegraphException e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
-      throw failure(server, "open " + path, e);
+      throw RemoteFailure.of(server, settings.clientConfiguration(), "open " + text, e);
     }
-  }
-
-  private static LakegraphException failure(URI server, String action, Exception failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      boolean unknownHost = cause instanceof UnknownHostException;
-      if (unknownHost
-          || cause instanceof SocketException
-          || cause instanceof SocketTimeoutException) {
-        return new LakegraphException(
-                ErrorCode.IO_ERROR,
-                "cannot "
-                    + action
-                    + ": "
-                    + server.getScheme()
-                    + "://"
-                    + server.getAuthority()
-                    + (unknownHost ? " is an unknown host" : " cannot be reached"),
-                "Check that the server runs, and its address in the path, in fs.defaultFS of "
-                    + HadoopSettings.JSON_OPTION
-                    + " or in HADOOP_CONF_DIR.")
-            .causedBy(failure);
-      }
-    }
-    // A server's error carries its stack trace after the first line.
-    String firstLine = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
-    return new LakegraphException(ErrorCode.IO_ERROR, "cannot " + action + " (" + firstLine + ")")
-        .causedBy(failure);
+    return new HadoopLocation(client, client.makeQualified(path));
   }
 
   @Override
   public LakegraphException failure(String verb, Exception cause) {
-    return failure(fileSystem.getUri(), verb + " " + this, cause);
+    return RemoteFailure.of(fileSystem.getUri(), fileSystem.getConf(), verb + " " + this, cause);
   }
 
   @Override
@@ -126,6 +86,11 @@ record HadoopLocation(FileSystem fileSystem, Path path) implements Location {
 
   @Override
   public RandomInput open() throws IOException {
+    return new ParallelInput(
+        Clients.isS3(fileSystem.getUri()) ? S3Access.open(fileSystem, path) : openShared());
+  }
+
+  private RandomInput openShared() throws IOException {
     FSDataInputStream input = fileSystem.open(path);
     return new RandomInput() {
       @Override

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A table's Hadoop settings: those of its JSON option, over the site files in HADOOP_CONF_DIR or
  * HADOOP_HOME. Hadoop's own classes are loaded only when a {@link Configuration} is asked for.
  *
- * @param explicit the settings of the JSON option
+ * @param explicit the settings of the JSON option and of the {@link StorageOptions}
  * @param siteFiles the XML files that exist in the configuration folder
  */
 public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles) {
@@ -31,12 +31,19 @@ public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles)
 
   /** Hadoop's own values retry a dead server for up to a quarter of an hour. */
   private static final Map<String, String> PROMPT_FAILURE =
-      Map.of(
-          "ipc.client.connect.max.retries", "1",
-          "ipc.client.connect.retry.interval", "300",
-          "ipc.client.connect.timeout", "4000",
-          "ipc.client.connect.max.retries.on.timeouts", "1",
-          "dfs.client.failover.max.attempts", "4");
+      Map.ofEntries(
+          Map.entry("ipc.client.connect.max.retries", "1"),
+          Map.entry("ipc.client.connect.retry.interval", "300"),
+          Map.entry("ipc.client.connect.timeout", "4000"),
+          Map.entry("ipc.client.connect.max.retries.on.timeouts", "1"),
+          Map.entry("ipc.client.connect.max.retries.on.sasl", "1"),
+          Map.entry("dfs.client.failover.max.attempts", "4"),
+          Map.entry("dfs.client.retry.window.base", "500"),
+          Map.entry("fs.s3a.attempts.maximum", "1"),
+          Map.entry("fs.s3a.retry.limit", "1"),
+          Map.entry("fs.s3a.retry.interval", "200ms"),
+          Map.entry("fs.s3a.connection.establish.timeout", "3s"),
+          Map.entry("fs.s3a.connection.timeout", "8s"));
 
   public static HadoopSettings of(Options options) {
     return of(options, System.getenv());
@@ -44,19 +51,29 @@ public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles)
 
   static HadoopSettings of(Options options, Map<String, String> environment) {
     String json = options.get(JSON_OPTION, "");
-    return new HadoopSettings(json.isBlank() ? Map.of() : parse(json), siteFiles(environment));
+    Map<String, String> settings = json.isBlank() ? Map.of() : parse(json);
+    return new HadoopSettings(StorageOptions.settings(settings, options), siteFiles(environment));
   }
 
   public static Configuration configuration(Options options) {
     return of(options).configuration();
   }
 
-  /** A new configuration, which the caller may change. */
+  /** A new configuration for a library, which then shares this table's clients. */
   public Configuration configuration() {
+    Configuration configuration = clientConfiguration();
+    SharedFileSystem.install(configuration, this);
+    return configuration;
+  }
+
+  Configuration clientConfiguration() {
     Configuration configuration = new Configuration();
     Configuration defaults = new Configuration(false);
     PROMPT_FAILURE.forEach(defaults::set);
     defaults.set("fs.file.impl", ForklessFileSystem.class.getName());
+    defaults.set("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem");
+    // The other kinds of stream read ahead by themselves, with libraries that are left out.
+    defaults.set("fs.s3a.input.stream.type", "classic");
     Configuration site = new Configuration(false);
     for (Path file : siteFiles) {
       site.addResource(new org.apache.hadoop.fs.Path(file.toUri()));
@@ -72,6 +89,12 @@ public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles)
     return configuration;
   }
 
+  /** The values are left out, as some are keys. */
+  @Override
+  public String toString() {
+    return "HadoopSettings" + explicit.keySet();
+  }
+
   /** Whether it is certain, without asking Hadoop, that paths with no scheme are local. */
   public boolean hasLocalDefault() {
     return siteFiles.isEmpty() && defaultFileSystem(false) == null;
@@ -81,7 +104,7 @@ public record HadoopSettings(Map<String, String> explicit, List<Path> siteFiles)
   @Nullable String defaultFileSystem(boolean absolutePath) {
     String name = explicit.get(DEFAULT_FILE_SYSTEM);
     if (name == null && absolutePath && !siteFiles.isEmpty()) {
-      name = configuration().get(DEFAULT_FILE_SYSTEM);
+      name = clientConfiguration().get(DEFAULT_FILE_SYSTEM);
     }
     return name == null || name.startsWith("file:") ? null : name;
   }

@@ -5,7 +5,7 @@ import io.lakegraph.connector.Options;
 import io.lakegraph.connector.TableDefinition;
 import io.lakegraph.connector.TableSource;
 import io.lakegraph.connectors.file.FileConnector;
-import io.lakegraph.connectors.hadoop.HadoopSettings;
+import io.lakegraph.connectors.hadoop.StorageOptions;
 import io.lakegraph.connectors.hudi.HudiConnector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
@@ -31,8 +31,7 @@ public final class HiveConnector implements Connector {
 
   @Override
   public Set<String> optionNames() {
-    return Set.of(
-        URIS, DATABASE, TABLE, SPLITS, HadoopSettings.JSON_OPTION, FileConnector.IGNORE_EXCEPTION);
+    return StorageOptions.namesWith(URIS, DATABASE, TABLE, SPLITS, FileConnector.IGNORE_EXCEPTION);
   }
 
   @Override

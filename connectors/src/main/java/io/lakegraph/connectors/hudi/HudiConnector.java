@@ -6,6 +6,7 @@ import io.lakegraph.connector.TableSink;
 import io.lakegraph.connector.TableSource;
 import io.lakegraph.connectors.hadoop.HadoopSettings;
 import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.connectors.hadoop.StorageOptions;
 import io.lakegraph.data.Field;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
@@ -27,7 +28,7 @@ public final class HudiConnector implements Connector {
 
   @Override
   public Set<String> optionNames() {
-    return Set.of(PATH, HadoopSettings.JSON_OPTION, WriteTarget.OPTION_PREFIX);
+    return StorageOptions.namesWith(PATH, WriteTarget.OPTION_PREFIX);
   }
 
   @Override

@@ -201,6 +201,11 @@ public final class ParquetFile {
       }
 
       @Override
+      public void willRead(long from, long to) {
+        whole.willRead(start + from, start + to);
+      }
+
+      @Override
       public void close() throws IOException {
         whole.close();
       }

@@ -113,6 +113,7 @@ final class RowGroupReader {
         end = Math.min(end, page.getOffset());
       }
     }
+    input.willRead(start, end);
     return new PageReader(chunk, input, start, end, startRow);
   }
 
