@@ -37,12 +37,13 @@ public final class Syntax {
     if (first instanceof Position) {
       return true;
     }
-    return first instanceof Record one
-            && one.getClass().isInstance(second)
-            && !(first instanceof Type)
-        ? Arrays.stream(one.getClass().getRecordComponents())
-            .allMatch(part -> alike(read(part, one), read(part, second)))
-        : Objects.deepEquals(first, second);
+    if (first instanceof Record one
+        && one.getClass().isInstance(second)
+        && !(first instanceof Type)) {
+      return Arrays.stream(one.getClass().getRecordComponents())
+          .allMatch(part -> alike(read(part, one), read(part, second)));
+    }
+    return Objects.deepEquals(first, second);
   }
 
   private static @Nullable Object read(RecordComponent part, @Nullable Object owner) {
