@@ -49,8 +49,13 @@ public final class Benchmark {
     for (DataSet set : sets) {
       List<Workload> chosen = set.workloads().stream().filter(settings::selects).toList();
       if (!chosen.isEmpty()) {
-        Path data = settings.data() == null ? Generator.make(set, settings) : settings.data();
-        try (Scratch scratch = new Scratch(settings.work(), data)) {
+        Path data =
+            settings.data() == null
+                ? Generator.make(set.dataFrom(sets), settings)
+                : settings.data();
+        Path derived = Generator.derivedFolder(set, data, settings);
+        try (Scratch scratch = new Scratch(settings.work(), data, derived)) {
+          Generator.derive(set, derived, settings, scratch);
           run(set, chosen, settings, scratch, report);
         }
       }

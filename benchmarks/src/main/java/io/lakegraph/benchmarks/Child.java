@@ -26,17 +26,20 @@ final class Child implements AutoCloseable {
   private volatile boolean timedOut;
 
   Child(List<String> command, Settings settings, Scratch scratch) throws IOException {
+    this(command, settings.timeout(), scratch);
+  }
+
+  Child(List<String> command, Duration timeout, Scratch scratch) throws IOException {
     errors = scratch.file("errors");
-    timeout = settings.timeout();
-    process =
-        new ProcessBuilder(command)
-            .directory(scratch.file("").toFile())
-            .redirectError(errors.toFile())
-            .start();
+    this.timeout = timeout;
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    process = builder.directory(scratch.file("").toFile()).redirectError(errors.toFile()).start();
   }
 
   /** lakegraph runs with the launcher's options; a peer with the JVM's defaults and its own jar. */
-  static List<String> server(String engine, boolean onDisk, Settings settings, Scratch scratch) {
+  static List<String> server(String engine, boolean onDisk, Settings settings, Scratch scratch)
+      throws IOException {
     boolean ours = engine.equals(Settings.LAKEGRAPH);
     List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
     List<String> classPath =
@@ -54,12 +57,10 @@ final class Child implements AutoCloseable {
     }
     String database = ours || onDisk ? scratch.store().resolve(engine).toString() : "";
     command.addAll(
-        List.of(
-            "-cp",
-            String.join(File.pathSeparator, classPath),
-            EngineServer.class.getName(),
-            engine,
-            database));
+        engine.equals(SparkPeer.NAME)
+            ? SparkPeer.options(classPath, settings, scratch)
+            : List.of("-cp", String.join(File.pathSeparator, classPath)));
+    command.addAll(List.of(EngineServer.class.getName(), engine, database));
     return command;
   }
 

@@ -36,6 +36,12 @@ record DataSet(String name, List<Section> header, List<Workload> workloads) {
     return header.stream().filter(section -> section.kind().equals(kind)).toList();
   }
 
+  /** The data set whose tables this one reads: itself, unless {@code @data} names another. */
+  DataSet dataFrom(List<DataSet> sets) {
+    String source = sections("data").stream().map(Section::name).findFirst().orElse(name);
+    return sets.stream().filter(set -> set.name().equals(source)).findFirst().orElseThrow();
+  }
+
   /** The variables of the generator at a size. */
   Map<String, String> size(String size) {
     List<Section> sizes = sections("size");

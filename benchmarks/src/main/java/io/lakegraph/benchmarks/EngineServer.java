@@ -10,6 +10,7 @@ import io.lakegraph.session.Session;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -27,6 +28,8 @@ import java.util.List;
 public final class EngineServer {
   static final String ERROR = "error: ";
 
+  private static final PrintStream REPLIES = System.out;
+
   @FunctionalInterface
   private interface Engine {
     List<? extends List<?>> run(String statement) throws SQLException;
@@ -35,7 +38,10 @@ public final class EngineServer {
   private EngineServer() {}
 
   /** The arguments are the engine and its database, which for a peer may be empty: in memory. */
-  public static void main(String[] arguments) throws IOException, SQLException {
+  public static void main(String[] arguments)
+      throws IOException, SQLException, ReflectiveOperationException {
+    // Libraries print warnings to standard output, where they would be taken for replies.
+    System.setOut(System.err);
     switch (arguments[0]) {
       case "duckdb" -> {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + arguments[1])) {
@@ -48,6 +54,7 @@ public final class EngineServer {
           serve(statement -> kuzu(connection, statement));
         }
       }
+      case SparkPeer.NAME -> serve(new SparkPeer()::run);
       default -> {
         try (Session session = Session.open(Path.of(arguments[1]))) {
           serve(statement -> session.query(statement).rows());
@@ -68,9 +75,9 @@ public final class EngineServer {
         for (List<?> row : rows) {
           answer = answer.plus(Answer.ofRow(row));
         }
-        System.out.println(nanos + " " + answer.rows() + " " + answer.hash());
+        REPLIES.println(nanos + " " + answer.rows() + " " + answer.hash());
       } catch (SQLException | RuntimeException e) {
-        System.out.println(ERROR + String.valueOf(e.getMessage()).replace('\n', ' '));
+        REPLIES.println(ERROR + String.valueOf(e.getMessage()).replace('\n', ' '));
       }
     }
   }

@@ -9,11 +9,14 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** Makes a data set's tables from the queries in its file, once for each size. DuckDB runs them. */
 final class Generator {
+  private static final Duration DERIVING_TIME = Duration.ofHours(1);
+
   private Generator() {}
 
   static Path make(DataSet set, Settings settings) throws IOException {
@@ -46,6 +49,33 @@ final class Generator {
     }
     Files.createFile(complete);
     return folder;
+  }
+
+  static Path derivedFolder(DataSet set, Path data, Settings settings) {
+    String recipe = data + " " + data.toFile().lastModified() + set.sections("derive");
+    return settings
+        .work()
+        .resolve(set.name() + "-derived-" + Integer.toHexString(recipe.hashCode()));
+  }
+
+  /** Has Spark make further tables out of the data, unless it has done so before. */
+  static void derive(DataSet set, Path folder, Settings settings, Scratch scratch)
+      throws IOException {
+    Path complete = folder.resolve("complete");
+    if (set.sections("derive").isEmpty() || Files.exists(complete)) {
+      return;
+    }
+    Scratch.empty(folder);
+    List<String> command = Child.server(SparkPeer.NAME, false, settings, scratch);
+    try (Child spark = new Child(command, DERIVING_TIME, scratch)) {
+      for (Section script : set.sections("derive")) {
+        System.err.println("making " + script.name() + " in " + folder);
+        spark.run(scratch.expand(script.body()));
+      }
+    } catch (EngineFailure e) {
+      throw LakegraphException.io("derive the tables of " + set.name(), e);
+    }
+    Files.createFile(complete);
   }
 
   private static void write(Section table, Path folder, Statement statement)

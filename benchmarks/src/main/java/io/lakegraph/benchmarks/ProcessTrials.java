@@ -84,7 +84,7 @@ final class ProcessTrials {
         amount, answer, "", ours ? peak : 0, ours && written > 0 ? rawWrite(written) : 0);
   }
 
-  private List<String> server(String engine) {
+  private List<String> server(String engine) throws IOException {
     return Child.server(
         engine, workload.heading().attributes().containsKey("durable"), settings, scratch);
   }

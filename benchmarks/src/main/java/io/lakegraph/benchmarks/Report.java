@@ -98,6 +98,7 @@ final class Report {
     row.add(verdict(workload.target("speedup", settings.size()), ratio));
     System.out.println(row.add(agreement(ours, peers)));
     noteResources(workload, ours);
+    noteComparisons(workload, ours, byEngine);
     return ratio;
   }
 
@@ -114,6 +115,37 @@ final class Report {
         others.isEmpty() ? "unchecked" : "agree",
         answer.rows(),
         answer.rows() == 1 ? "row" : "rows");
+  }
+
+  /** Targets against one peer, and against lakegraph's own time for another workload. */
+  private void noteComparisons(
+      Workload workload, Measurement ours, Map<String, Measurement> byEngine) {
+    if (ours.answer() == null) {
+      return;
+    }
+    for (String engine : settings.engines()) {
+      Measurement peer = byEngine.get(engine);
+      Double target = workload.target(engine, settings.size());
+      if (peer != null && peer.amount() > 0 && target != null) {
+        double ratio = peer.amount() / ours.amount();
+        notes.add(
+            "%s: %s the speed of %s (target %s)"
+                .formatted(workload.name(), times(ratio), engine, verdict(target, ratio)));
+      }
+    }
+    String name =
+        workload.name().replaceFirst("/.*", "/" + workload.heading().attribute("baseline", ""));
+    Measurement baseline = results.getOrDefault(name, Map.of()).get(Settings.LAKEGRAPH);
+    if (baseline != null && baseline.answer() != null) {
+      double ratio = ours.amount() / baseline.amount();
+      notes.add(
+          "%s: %s the time of %s%s"
+              .formatted(
+                  workload.name(),
+                  times(ratio),
+                  name,
+                  ceiling(workload.target("within", settings.size()), ratio)));
+    }
   }
 
   private void noteResources(Workload workload, Measurement ours) {

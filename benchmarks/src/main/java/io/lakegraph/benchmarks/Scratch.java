@@ -12,10 +12,12 @@ import java.util.stream.Stream;
 final class Scratch implements AutoCloseable {
   private final Path folder;
   private final Path data;
+  private final Path derived;
 
-  Scratch(Path work, Path data) throws IOException {
+  Scratch(Path work, Path data, Path derived) throws IOException {
     folder = Files.createTempDirectory(Files.createDirectories(work), "run-");
     this.data = data;
+    this.derived = derived;
   }
 
   Path file(String name) {
@@ -32,7 +34,17 @@ final class Scratch implements AutoCloseable {
   }
 
   String expand(String script) {
-    return Section.expand(script, Map.of("data", data.toString(), "out", out().toString()));
+    return Section.expand(
+        script,
+        Map.of(
+            "data",
+            data.toString(),
+            "derived",
+            derived.toString(),
+            "out",
+            out().toString(),
+            "cores",
+            String.valueOf(Runtime.getRuntime().availableProcessors())));
   }
 
   static void empty(Path path) throws IOException {

@@ -34,7 +34,7 @@ record Settings(
       NAME is a workload (friends/job), a data set (lsqb), or all.
 
         --size SIZE       tiny, xs, s or m (default: s)
-        --peers LIST      of duckdb and kuzu, or none (default: duckdb,kuzu)
+        --peers LIST      of duckdb, kuzu and spark, or none (default: all three)
         --runs N          timed runs, of which the median counts (default: 3)
         --warm-up S       seconds of untimed runs before those, at least one (default: 2)
         --timeout S       seconds before an engine is stopped (default: 300)
@@ -49,7 +49,7 @@ record Settings(
           "--size",
           "s",
           "--peers",
-          "duckdb,kuzu",
+          "duckdb,kuzu,spark",
           "--runs",
           "3",
           "--warm-up",
@@ -78,8 +78,8 @@ record Settings(
     Options options = new Options(given);
     List<String> engines = new ArrayList<>(List.of(LAKEGRAPH));
     for (String peer : options.require("--peers").split(",", 0)) {
-      if (!peer.equals("none") && !peer.equals("duckdb") && !peer.equals("kuzu")) {
-        throw options.invalid("--peers", "Choose from: duckdb, kuzu, none.");
+      if (!List.of("none", "duckdb", "kuzu", SparkPeer.NAME).contains(peer)) {
+        throw options.invalid("--peers", "Choose from: duckdb, kuzu, spark, none.");
       }
       engines.add(peer);
     }

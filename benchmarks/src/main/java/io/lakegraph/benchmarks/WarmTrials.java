@@ -17,6 +17,7 @@ final class WarmTrials implements AutoCloseable {
   private final Settings settings;
   private final Scratch scratch;
   private @Nullable Child loaded;
+  private int passCount;
 
   WarmTrials(DataSet set, String engine, Settings settings, Scratch scratch) {
     this.set = set;
@@ -27,7 +28,7 @@ final class WarmTrials implements AutoCloseable {
 
   Measurement run(Workload workload) throws IOException {
     try {
-      return measure(load(), passes(workload));
+      return measure(load(), workload);
     } catch (EngineFailure e) {
       close();
       // The time allowed was for one draw, so it bounds their mean only when shared out.
@@ -79,16 +80,17 @@ final class WarmTrials implements AutoCloseable {
     return passes;
   }
 
-  private Measurement measure(Child child, List<List<String>> passes)
-      throws IOException, EngineFailure {
+  private Measurement measure(Child child, Workload workload) throws IOException, EngineFailure {
+    List<List<String>> passes = passes(workload);
+    String check = workload.text("check", "");
     long start = System.nanoTime();
     do {
-      pass(child, passes.get(0));
+      pass(child, passes.get(0), check);
     } while (System.nanoTime() - start < settings.warmUp().toNanos());
     List<Double> seconds = new ArrayList<>();
     Answer answer = Answer.EMPTY;
     for (List<String> scripts : passes.subList(1, passes.size())) {
-      Measurement pass = pass(child, scripts);
+      Measurement pass = pass(child, scripts, check);
       seconds.add(pass.amount());
       answer = answer.plus(requireNonNull(pass.answer()));
     }
@@ -96,17 +98,28 @@ final class WarmTrials implements AutoCloseable {
         Measurement.middle(seconds), new Answer(answer.rows() / settings.runs(), answer.hash()));
   }
 
-  /** The mean time of the scripts. Their answer is the files that they write, if they write any. */
-  private Measurement pass(Child child, List<String> scripts) throws IOException, EngineFailure {
+  /**
+   * The mean time of the scripts. Their answer is the check's rows, or else the files that they
+   * write, if they write any.
+   */
+  private Measurement pass(Child child, List<String> scripts, @Nullable String check)
+      throws IOException, EngineFailure {
     Scratch.empty(scratch.out());
+    passCount++;
     double seconds = 0;
     Answer rows = Answer.EMPTY;
     for (String script : scripts) {
-      Measurement one = child.run(script);
+      Measurement one =
+          child.run(Section.expand(script, Map.of("pass", String.valueOf(passCount))));
       seconds += one.amount();
       rows = rows.plus(requireNonNull(one.answer()));
     }
-    Answer files = Answer.ofFiles(scratch.out());
+    Answer files =
+        check == null
+            ? Answer.ofFiles(scratch.out())
+            : Generator.query(scratch.expand(check)).stream()
+                .map(Answer::ofRow)
+                .reduce(Answer.EMPTY, Answer::plus);
     return Measurement.of(seconds / scripts.size(), files.rows() > 0 ? files : rows);
   }
 

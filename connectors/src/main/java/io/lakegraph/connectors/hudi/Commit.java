@@ -1,6 +1,7 @@
 package io.lakegraph.connectors.hudi;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,28 @@ record Commit(
         statistic.get("numWrites").number(),
         statistic.get("numInserts").number(),
         statistic.get("numDeletes").number());
+  }
+
+  /** Counts what the commits say of each file group; one they do not mention is not counted. */
+  static long estimatedRows(Collection<Commit> commits) {
+    Map<String, Long> rows = new HashMap<>();
+    for (Commit commit : commits) {
+      for (Map.Entry<String, List<Write>> partition : commit.writes().entrySet()) {
+        for (Write write : partition.getValue()) {
+          String group = partition.getKey() + "/" + write.fileId();
+          long logged = rows.getOrDefault(group, write.rows()) + write.inserts() - write.deletes();
+          rows.put(group, write.isLog() ? logged : write.rows());
+        }
+      }
+      for (Map.Entry<String, List<String>> partition : commit.replaced().entrySet()) {
+        partition.getValue().forEach(fileId -> rows.remove(partition.getKey() + "/" + fileId));
+      }
+    }
+    long total = 0;
+    for (long count : rows.values()) {
+      total += Math.max(0, count);
+    }
+    return total;
   }
 
   /** When it was started, which is also its name. */

@@ -77,6 +77,7 @@ final class FileGroups implements Parts {
     for (String partition : partitions) {
       snapshot.slices(partition).forEach(slice -> groups.add(name(partition, slice.fileId())));
     }
+    snapshot.requireUncleaned(partitions);
     return groups;
   }
 

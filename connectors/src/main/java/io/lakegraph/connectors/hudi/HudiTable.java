@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -41,9 +42,14 @@ final class HudiTable {
   private final HoodieTimeline timeline;
   private final HoodieTimeline completed;
   private final Map<String, Commit> commits = new LinkedHashMap<>();
+  private final HadoopSettings settings;
+  private final AtomicReference<Partitioning.@Nullable Listing> partitionListing =
+      new AtomicReference<>();
+  private volatile long estimatedRows = -1;
 
   private HudiTable(Location root, HadoopSettings settings) throws IOException {
     this.root = root;
+    this.settings = settings;
     this.storage = new LocationStorage(root, settings);
     this.client = new ReadingClient(storage);
     this.timeline = client.getActiveTimeline().getWriteTimeline();
@@ -170,6 +176,35 @@ final class HudiTable {
   /** The completed ones, in the order in which they were started. */
   Collection<Commit> commits() {
     return commits.values();
+  }
+
+  long estimatedRows() {
+    if (estimatedRows < 0) {
+      estimatedRows = Commit.estimatedRows(commits());
+    }
+    return estimatedRows;
+  }
+
+  /** Kept between statements, since it takes a commit to give a new partition any rows. */
+  AtomicReference<Partitioning.@Nullable Listing> partitionListing() {
+    return partitionListing;
+  }
+
+  /** The table as it is now, or null if no commit has completed since this one was opened. */
+  @Nullable HudiTable ifCommittedSince() {
+    boolean changed =
+        guarded(
+            root,
+            () ->
+                client
+                    .getTimelineLayout()
+                    .getTimelineFactory()
+                    .createActiveTimeline(client)
+                    .getWriteTimeline()
+                    .filterCompletedInstants()
+                    .getInstantsAsStream()
+                    .anyMatch(instant -> !commits.containsKey(instant.requestedTime())));
+    return changed ? open(root, settings) : null;
   }
 
   @Nullable Commit commit(String time) {

@@ -2,8 +2,10 @@ package io.lakegraph.connectors.hudi;
 
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.Job;
+import it.unimi.dsi.fastutil.longs.LongIterator;
 import it.unimi.dsi.fastutil.longs.LongList;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,6 +41,8 @@ import org.apache.hudi.table.HoodieTable;
 final class HudiWrite {
   private static final int LEAST_ROWS_FOR_A_THREAD = 100_000;
   private static final int LEAST_FILTER_ENTRIES = 2_000;
+  private static final int ROWS_THAT_SWAMP_A_FILTER = 400_000;
+  private static final int MOST_FILTER_ENTRIES = 1_000_000;
   private static final Pattern BUCKET_FILE_ID = Pattern.compile("0000\\d{4}-.*");
 
   private final WriteTarget target;
@@ -96,6 +100,20 @@ final class HudiWrite {
           Math.min(
               Math.max(LEAST_FILTER_ENTRIES, average), Integer.parseInt(entries.defaultValue()));
       config.setValue(entries, String.valueOf((int) fitting));
+    }
+  }
+
+  /**
+   * Hudi's filter spends 30 hashes on a key and stops growing at 100,000 keys, so in a large file
+   * it is slow to make and rules out little. About as many bits do better with a few hashes.
+   */
+  private void widenBloomFilters(int fileRows) {
+    if (fileRows >= ROWS_THAT_SWAMP_A_FILTER
+        && target.options().keySet().stream().noneMatch(name -> name.contains("bloom"))) {
+      String entries = String.valueOf(Math.min(fileRows + 1, MOST_FILTER_ENTRIES));
+      config.setValue(HoodieStorageConfig.BLOOM_FILTER_NUM_ENTRIES_VALUE, entries);
+      config.setValue(HoodieStorageConfig.BLOOM_FILTER_DYNAMIC_MAX_ENTRIES, entries);
+      config.setValue(HoodieStorageConfig.BLOOM_FILTER_FPP_VALUE, "0.01");
     }
   }
 
@@ -200,6 +218,7 @@ final class HudiWrite {
                             (int) (own.size() * i / count), (int) (own.size() * (i + 1) / count))));
               }
             });
+    widenBloomFilters(shares.stream().mapToInt(share -> share.rows().size()).min().orElse(0));
     List<List<WriteStatus>> files = new ArrayList<>(Collections.nCopies(shares.size(), List.of()));
     job.parallel(
         shares.size(),
@@ -210,25 +229,41 @@ final class HudiWrite {
 
   private List<WriteStatus> writeShare(
       HoodieTable<?, ?, ?, ?> table, Share share, int number, String instant) {
-    HoodieSchema schema = HoodieSchema.fromAvroSchema(target.schema());
     String filePrefix = FSUtils.createNewFileIdPfx();
     List<WriteStatus> files = new ArrayList<>();
-    for (int next = 0; next < share.rows().size(); ) {
+    for (LongIterator next = share.rows().iterator(); next.hasNext(); ) {
       String fileId = FSUtils.createNewFileId(filePrefix, files.size());
-      HoodieCreateHandle<?, ?, ?, ?> file =
-          new HoodieCreateHandle<>(
-              config, instant, table, share.partition(), fileId, new Task(number));
+      Task task = new Task(number);
       try {
-        HoodieRecord<IndexedRecord> record;
-        do {
-          record = rows.record(share.rows().getLong(next++), share.partition(), instant);
-          file.write(record, schema, config.getProps());
-        } while (next < share.rows().size() && file.canWrite(record));
-      } finally {
-        files.addAll(file.close());
+        files.addAll(
+            NewParquetFile.suits(target, table)
+                ? new NewParquetFile<>(table, instant, share.partition(), fileId, task)
+                    .fill(rows, next)
+                : fill(
+                    new HoodieCreateHandle<>(
+                        config, instant, table, share.partition(), fileId, task),
+                    next,
+                    instant));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
     }
     return files;
+  }
+
+  private List<WriteStatus> fill(
+      HoodieCreateHandle<?, ?, ?, ?> file, LongIterator next, String instant) {
+    HoodieSchema schema = HoodieSchema.fromAvroSchema(target.schema());
+    try {
+      HoodieRecord<IndexedRecord> record;
+      do {
+        record = rows.record(next.nextLong(), file.getPartitionPath(), instant);
+        file.write(record, schema, config.getProps());
+      } while (next.hasNext() && file.canWrite(record));
+    } finally {
+      file.close();
+    }
+    return file.getWriteStatuses();
   }
 
   /** Gives each share its own number, which goes into file names and sequence numbers. */

@@ -10,11 +10,11 @@ import io.lakegraph.data.ValueText;
 import io.lakegraph.error.LakegraphException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
@@ -33,12 +33,30 @@ final class Partitioning {
   static final Set<Kind> SPELLED_KINDS =
       Set.of(Kind.VARCHAR, Kind.INT, Kind.BIGINT, Kind.DATE, Kind.BOOLEAN, Kind.DECIMAL);
 
+  private static final List<ValueRange> ANYTHING = List.of(ValueRange.UNKNOWN);
+
   private final Snapshot snapshot;
   private final HoodieTableConfig config;
   private final List<Field> fields = new ArrayList<>();
 
   /** The partitions that may hold wanted rows, in order, and how many folders were ruled out. */
   record Selection(List<String> paths, int skipped) {}
+
+  /** A table's partitions in order, as of a modification time of its folder. */
+  record Listing(long modified, List<Field> fields, List<Folder> folders) {}
+
+  /** A partition and, for each partition column, the values that its path may stand for. */
+  record Folder(String path, List<List<ValueRange>> readings) {
+    boolean mayMatch(int column, ColumnFilter filter) {
+      List<ValueRange> values = readings.get(column);
+      for (int i = 0; i < values.size(); i++) {
+        if (values.get(i).mayMatch(filter)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
 
   Partitioning(Snapshot snapshot, List<Field> columns) {
     this.snapshot = snapshot;
@@ -92,24 +110,55 @@ final class Partitioning {
   }
 
   Selection select(List<ColumnFilter> filters) {
-    Set<String> all = new HashSet<>(snapshot.writtenPartitions());
-    Location root = snapshot.table().root();
-    if (!fields.isEmpty() || !all.contains("")) {
-      all.addAll(HudiTable.guarded(root, () -> listed("", all)));
+    HudiTable table = snapshot.table();
+    Location root = table.root();
+    long modified = root.require().modifiedMillis();
+    Listing listing = table.partitionListing().get();
+    if (listing == null || listing.modified() != modified || !listing.fields().equals(fields)) {
+      Set<String> all = new HashSet<>(snapshot.writtenPartitions());
+      if (!fields.isEmpty() || !all.contains("")) {
+        all.addAll(HudiTable.guarded(root, () -> listed("", all)));
+      }
+      listing = new Listing(modified, fields, folders(all));
+      table.partitionListing().set(listing);
     }
-    return select(all, filters);
+    return select(listing.folders(), filters);
   }
 
   Selection select(Set<String> all, List<ColumnFilter> filters) {
-    List<ColumnFilter> usable = !filters.isEmpty() && pathsSpellValues() ? filters : List.of();
-    List<String> wanted = new ArrayList<>();
-    for (String partition : all) {
-      if (mayMatch(partition, usable)) {
-        wanted.add(partition);
+    return select(folders(all), filters);
+  }
+
+  private Selection select(List<Folder> all, List<ColumnFilter> filters) {
+    List<Folder> wanted = all;
+    for (ColumnFilter filter : filters) {
+      int index = Field.indexOf(fields, filter.column());
+      if (index >= 0) {
+        List<Folder> candidates = wanted;
+        wanted = new ArrayList<>();
+        for (Folder folder : candidates) {
+          if (folder.mayMatch(index, filter)) {
+            wanted.add(folder);
+          }
+        }
       }
     }
-    Collections.sort(wanted);
-    return new Selection(wanted, all.size() - wanted.size());
+    return new Selection(wanted.stream().map(Folder::path).toList(), all.size() - wanted.size());
+  }
+
+  private List<Folder> folders(Set<String> paths) {
+    boolean spelled = !fields.isEmpty() && pathsSpellValues();
+    List<Folder> folders = new ArrayList<>();
+    for (String path : new TreeSet<>(paths)) {
+      List<String> parts = spelled ? parts(path) : List.of();
+      List<List<ValueRange>> readings = new ArrayList<>();
+      for (int i = 0; i < fields.size(); i++) {
+        readings.add(
+            parts.size() == fields.size() ? readings(fields.get(i), parts.get(i)) : ANYTHING);
+      }
+      folders.add(new Folder(path, readings));
+    }
+    return folders;
   }
 
   private List<String> listed(String path, Set<String> known) throws IOException {
@@ -139,46 +188,31 @@ final class Partitioning {
         && !config.getSlashSeparatedDatePartitioning();
   }
 
-  private boolean mayMatch(String partition, List<ColumnFilter> filters) {
-    List<String> parts = filters.isEmpty() ? List.of() : parts(partition);
-    for (ColumnFilter filter : parts.size() == fields.size() ? filters : List.<ColumnFilter>of()) {
-      int index = Field.indexOf(fields, filter.column());
-      if (index >= 0 && !mayMatch(fields.get(index), parts.get(index), filter)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Tries every way to read the folder's name, since writers may differ from the properties. */
-  private static boolean mayMatch(Field field, String folder, ColumnFilter filter) {
+  /** Every way to read the folder's name, since writers may differ from the properties. */
+  private static List<ValueRange> readings(Field field, String folder) {
     Type type = field.type();
     String text = withoutName(field, folder);
-    boolean isDefault =
-        text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH)
-            || text.equals(PartitionPathEncodeUtils.DEPRECATED_DEFAULT_PARTITION_PATH);
-    if (isDefault
-        && (ValueRange.of(null).mayMatch(filter)
-            || (type.kind() == Kind.VARCHAR && ValueRange.of("").mayMatch(filter)))) {
-      return true;
-    }
-    if (isDefault && type.kind() != Kind.VARCHAR) {
-      return false;
-    }
-    if (!SPELLED_KINDS.contains(type.kind())
-        || (type.kind() == Kind.DATE && text.indexOf('-', 1) < 0)) {
-      return true;
+    if (text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH)
+        || text.equals(PartitionPathEncodeUtils.DEPRECATED_DEFAULT_PARTITION_PATH)) {
+      return type.kind() == Kind.VARCHAR
+          ? List.of(ValueRange.of(null), ValueRange.of(""), ValueRange.of(text))
+          : List.of(ValueRange.of(null));
     }
     // An empty partition is what a writer makes of a table that it takes to have none.
-    return folder.isEmpty()
-        || spells(type, text, filter)
-        || (text.indexOf('%') >= 0
-            && spells(type, PartitionPathEncodeUtils.unescapePathName(text), filter));
+    if (folder.isEmpty()
+        || !SPELLED_KINDS.contains(type.kind())
+        || (type.kind() == Kind.DATE && text.indexOf('-', 1) < 0)) {
+      return ANYTHING;
+    }
+    return text.indexOf('%') < 0
+        ? List.of(reading(type, text))
+        : List.of(
+            reading(type, text), reading(type, PartitionPathEncodeUtils.unescapePathName(text)));
   }
 
-  private static boolean spells(Type type, String text, ColumnFilter filter) {
+  private static ValueRange reading(Type type, String text) {
     Object value = ValueText.parseOrNull(type, text);
-    return value == null || ValueRange.of(value).mayMatch(filter);
+    return value == null ? ValueRange.UNKNOWN : ValueRange.of(value);
   }
 
   private List<String> parts(String partition) {

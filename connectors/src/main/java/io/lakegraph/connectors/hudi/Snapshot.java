@@ -1,6 +1,8 @@
 package io.lakegraph.connectors.hudi;
 
 import io.lakegraph.connectors.hadoop.Location;
+import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.LakegraphException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -85,6 +87,28 @@ final class Snapshot {
       slices.put(partition, found);
     }
     return found;
+  }
+
+  /**
+   * Follows the listing of partitions. If a file of an archived commit was replaced and cleaned
+   * after the table was opened, only the commit that replaced it tells that it is missing.
+   */
+  void requireUncleaned(Collection<String> partitions) {
+    HudiTable now = table.hasArchive() ? table.ifCommittedSince() : null;
+    if (now != null) {
+      Snapshot same =
+          new Snapshot(
+              now, now.commits().stream().filter(commit -> times.contains(commit.time())).toList());
+      if (same.commits.isEmpty() && !commits.isEmpty()) {
+        throw new LakegraphException(
+            ErrorCode.PATH_NOT_FOUND,
+            "the commits of the Hudi table "
+                + table.root()
+                + " were archived or undone while it was read",
+            "Run the statement again.");
+      }
+      partitions.forEach(partition -> new SliceCheck(same, partition, slices(partition)).run());
+    }
   }
 
   private List<StoragePathInfo> includedFiles(String partition, Location folder)

@@ -9,10 +9,8 @@ import io.lakegraph.flow.BatchConsumer;
 import io.lakegraph.flow.Flow;
 import io.lakegraph.flow.Job;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a snapshot, in the order of partitions, file groups and positions. */
@@ -62,27 +60,12 @@ final class SnapshotSource implements TableSource {
     return new FileGroups(snapshot, schema);
   }
 
-  /** Counts what the commits say of each file group; one they do not mention is not counted. */
   @Override
   public double estimatedRows() {
-    Map<String, Long> rows = new HashMap<>();
-    for (Commit commit : snapshot.commits()) {
-      for (Map.Entry<String, List<Commit.Write>> partition : commit.writes().entrySet()) {
-        for (Commit.Write write : partition.getValue()) {
-          String group = partition.getKey() + "/" + write.fileId();
-          long logged = rows.getOrDefault(group, write.rows()) + write.inserts() - write.deletes();
-          rows.put(group, write.isLog() ? logged : write.rows());
-        }
-      }
-      for (Map.Entry<String, List<String>> partition : commit.replaced().entrySet()) {
-        partition.getValue().forEach(fileId -> rows.remove(partition.getKey() + "/" + fileId));
-      }
-    }
-    long total = 0;
-    for (long count : rows.values()) {
-      total += Math.max(0, count);
-    }
-    return (double) total;
+    return (double)
+        (snapshot.isLatest()
+            ? snapshot.table().estimatedRows()
+            : Commit.estimatedRows(snapshot.commits()));
   }
 
   @Override
@@ -93,6 +76,7 @@ final class SnapshotSource implements TableSource {
       counts.addPartitions(selection);
       List<String> partitions = selection.paths();
       job.parallel(partitions.size(), (index, worker) -> snapshot.slices(partitions.get(index)));
+      snapshot.requireUncleaned(partitions);
       List<Slice> slices = new ArrayList<>();
       partitions.forEach(partition -> slices.addAll(snapshot.slices(partition)));
       read(scan, slices, job, (batch, slice) -> batch).run(consumers);

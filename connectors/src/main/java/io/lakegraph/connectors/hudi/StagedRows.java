@@ -5,10 +5,10 @@ import io.lakegraph.data.BytesVector;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.ValueOrder;
-import io.lakegraph.data.Vector;
 import io.lakegraph.exec.hash.KeyTable;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +24,7 @@ final class StagedRows {
   private final List<Batch> batches;
   private final int partitionColumn;
   private final boolean keyed;
+  private final boolean partitioned;
   private final int[] ordering;
   private final Map<String, LongList> byPartition = new TreeMap<>();
 
@@ -34,6 +35,7 @@ final class StagedRows {
     List<Field> columns = target.columns();
     this.partitionColumn = columns.size();
     this.keyed = target.config().getRecordKeyFields().isPresent();
+    this.partitioned = !Partitioning.fieldNames(target.config()).isEmpty();
     boolean ordered = MergeRules.mode(target.config()) != RecordMergeMode.COMMIT_TIME_ORDERING;
     this.ordering =
         target.config().getOrderingFields().stream()
@@ -41,7 +43,10 @@ final class StagedRows {
             .filter(index -> ordered && index >= 0)
             .toArray();
     LongList winners = winners();
-    for (int i = 0; i < winners.size(); i++) {
+    if (!partitioned && !winners.isEmpty()) {
+      byPartition.put(text(winners.getLong(0), partitionColumn), winners);
+    }
+    for (int i = 0; partitioned && i < winners.size(); i++) {
       long row = winners.getLong(i);
       byPartition
           .computeIfAbsent(text(row, partitionColumn), partition -> new LongArrayList())
@@ -51,16 +56,15 @@ final class StagedRows {
 
   /** Of the rows with one key: the one with the greatest ordering value, and of those the last. */
   private LongList winners() {
-    KeyTable keys = KeyTable.of(List.of(Type.VARCHAR, Type.VARCHAR));
+    int end = partitionColumn + 2;
+    int first = partitioned ? partitionColumn : end - 1;
+    KeyTable keys = KeyTable.of(Collections.nCopies(end - first, Type.VARCHAR));
     LongList winners = new LongArrayList();
     for (int number = 0; number < batches.size(); number++) {
       Batch batch = batches.get(number);
       int[] known = new int[batch.size()];
       if (keyed) {
-        keys.add(
-            new Vector[] {batch.column(partitionColumn), batch.column(partitionColumn + 1)},
-            known.length,
-            known);
+        keys.add(batch.columns(first, end), known.length, known);
       }
       for (int i = 0; i < known.length; i++) {
         long row = (long) number << Integer.SIZE | i;
@@ -93,15 +97,19 @@ final class StagedRows {
     return byPartition;
   }
 
-  /** A table without key fields takes keys that are unique to the commit, in Hudi's form. */
   HoodieRecord<IndexedRecord> record(long row, String partition, String instant) {
-    String key =
-        keyed
-            ? text(row, partitionColumn + 1)
-            : instant + "_" + (row >>> Integer.SIZE) + "_" + (int) row;
-    return new HoodieAvroIndexedRecord(
-        new HoodieKey(key, partition),
-        AvroValues.record(target.schema(), batch(row).row((int) row)));
+    return new HoodieAvroIndexedRecord(new HoodieKey(key(row, instant), partition), values(row));
+  }
+
+  /** A table without key fields takes keys that are unique to the commit, in Hudi's form. */
+  String key(long row, String instant) {
+    return keyed
+        ? text(row, partitionColumn + 1)
+        : instant + "_" + (row >>> Integer.SIZE) + "_" + (int) row;
+  }
+
+  IndexedRecord values(long row) {
+    return AvroValues.record(target.schema(), batch(row).row((int) row));
   }
 
   private Batch batch(long row) {

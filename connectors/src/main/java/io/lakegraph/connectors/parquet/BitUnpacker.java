@@ -1,29 +1,47 @@
 package io.lakegraph.connectors.parquet;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /** Reads integers of a fixed number of bits, packed from the lowest bit up. */
 final class BitUnpacker {
   /** Spare bytes after a page, so that the last values too can be fetched as whole words. */
   static final int PADDING = 16;
 
+  /** The bits that one word is sure to hold, from any bit of its first byte. */
+  private static final int WINDOW_BITS = 57;
+
   private BitUnpacker() {}
 
   /** Values of at most 32 bits. */
   static void unpack(byte[] bytes, long firstBit, int width, int[] target, int from, int count) {
-    long mask = (1L << width) - 1;
-    int position = (int) (firstBit >>> 3);
-    int skipped = (int) (firstBit & 7);
-    long window = (bytes[position++] & 0xFFL) >>> skipped;
-    int bits = Byte.SIZE - skipped;
-    for (int i = from; i < from + count; i++) {
-      if (bits < width) {
-        window |= (intAt(bytes, position) & 0xFFFF_FFFFL) << bits;
-        position += Integer.BYTES;
-        bits += Integer.SIZE;
+    ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    int mask = (int) ((1L << width) - 1);
+    int end = from + count;
+    long bit = firstBit;
+    int i = from;
+    if (4 * width <= WINDOW_BITS) {
+      for (; i < end - 3; i += 4, bit += 4L * width) {
+        long window = window(words, bit);
+        target[i] = (int) window & mask;
+        target[i + 1] = (int) (window >>> width) & mask;
+        target[i + 2] = (int) (window >>> 2 * width) & mask;
+        target[i + 3] = (int) (window >>> 3 * width) & mask;
       }
-      target[i] = (int) (window & mask);
-      window >>>= width;
-      bits -= width;
+    } else if (2 * width <= WINDOW_BITS) {
+      for (; i < end - 1; i += 2, bit += 2L * width) {
+        long window = window(words, bit);
+        target[i] = (int) window & mask;
+        target[i + 1] = (int) (window >>> width) & mask;
+      }
     }
+    for (; i < end; i++, bit += width) {
+      target[i] = (int) window(words, bit) & mask;
+    }
+  }
+
+  private static long window(ByteBuffer words, long bit) {
+    return words.getLong((int) (bit >>> 3)) >>> (bit & 7);
   }
 
   /** One value of at most 64 bits. */

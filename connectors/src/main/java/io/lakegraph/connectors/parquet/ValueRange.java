@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ValueRange(
     @Nullable Object least, @Nullable Object greatest, boolean mayBeNull, boolean mayHaveValue) {
-  static final ValueRange UNKNOWN = new ValueRange(null, null, true, true);
+  public static final ValueRange UNKNOWN = new ValueRange(null, null, true, true);
 
   /** The range of rows that all hold one value. */
   public static ValueRange of(@Nullable Object value) {

@@ -18,6 +18,11 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -25,6 +30,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +108,67 @@ class HudiSinkTest {
     assertThat(rows(table)).hasSize(3);
     write(table, true);
     assertThat(rows(table)).isEmpty();
+  }
+
+  @Test
+  void otherReadersAgreeWithTheMetaColumnsAndTheirStatistics() throws IOException, SQLException {
+    TableDefinition table =
+        table(
+            COLUMNS,
+            List.of("id"),
+            List.of(),
+            Map.of(
+                "hoodie.parquet.block.size", "700000", "hoodie.parquet.max.file.size", "500000"));
+    try (TableSink sink = new HudiConnector().sink(table, false)) {
+      List<List<Object>> rows =
+          LongStream.range(0, 90_000)
+              .mapToObj(i -> row(i * 7919 % 90_000, i, i % 3 == 0 ? null : "c" + i % 5))
+              .toList();
+      sink.writer(new Worker(0)).accept(Batch.of(Field.types(COLUMNS), rows));
+      sink.commit();
+    }
+    String files = "'" + folder + "/*.parquet'";
+    String query =
+        """
+        WITH rows AS (FROM read_parquet(FILES, filename = true, file_row_number = true)),
+        bounds AS (SELECT filename, min(_hoodie_record_key), max(_hoodie_record_key) FROM rows GROUP BY 1)
+        SELECT count(DISTINCT id), count(city), count(DISTINCT filename) > 1,
+          bool_and(_hoodie_record_key = id::VARCHAR AND _hoodie_partition_path = '' AND id = ts * 7919 % 90000
+            AND _hoodie_file_name = parse_filename(filename) AND filename LIKE '%' || _hoodie_commit_time || '.parquet'
+            AND _hoodie_commit_seqno = _hoodie_commit_time || '_0_' || file_row_number),
+          (SELECT count(*) FROM (FROM bounds EXCEPT
+            SELECT file_name, min(stats_min_value), max(stats_max_value) FROM parquet_metadata(FILES)
+            WHERE path_in_schema = '_hoodie_record_key' GROUP BY 1))
+        FROM rows
+        """;
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckDb.createStatement();
+        ResultSet result = statement.executeQuery(query.replace("FILES", files))) {
+      assertThat(result.next()).isTrue();
+      assertThat(
+              row(
+                  result.getLong(1),
+                  result.getLong(2),
+                  result.getBoolean(3),
+                  result.getBoolean(4),
+                  result.getLong(5)))
+          .containsExactly(90_000L, 60_000L, true, true, 0L);
+    }
+    // This index finds a key by the filters and key ranges in the footers.
+    write(
+        table(COLUMNS, List.of("id"), List.of(), Map.of("hoodie.index.type", "BLOOM")),
+        false,
+        row(5L, -1L, "new"));
+    assertThat(rows(table)).hasSize(90_000).contains(row(5L, -1L, "new"));
+  }
+
+  @Test
+  void aRowMarkedAsDeletedIsNotWritten() {
+    List<Field> columns =
+        List.of(new Field("id", Type.BIGINT), new Field("_hoodie_is_deleted", Type.BOOLEAN));
+    TableDefinition table = table(columns, List.of("id"), List.of(), Map.of());
+    write(table, false, row(1L, true), row(2L, false));
+    assertThat(rows(table)).containsExactly(row(2L, false));
   }
 
   @Test

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegraph.connector.ColumnFilter;
+import io.lakegraph.udf.Jars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.spi.ToolProvider;
 import java.util.stream.LongStream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -216,7 +218,7 @@ class MergeOnReadTest {
   }
 
   @Test
-  void refusesAPayloadClassThatIsNotThere() throws IOException {
+  void refusesAPayloadClassUntilItsJarIsAdded(@TempDir Path elsewhere) throws IOException {
     TestTable table = new TestTable(folder, ID_TS_V, MERGE_ON_READ, "hoodie.write.table.version=6");
     table.upsert(row(1L, 1L, 1L));
     table.upsert(row(1L, 2L, 2L));
@@ -227,6 +229,42 @@ class MergeOnReadTest {
             .replaceAll("hoodie.record.merge.*", "")
             .replaceAll("payload.class=.*", "payload.class=com.example.Sum"));
     assertThatThrownBy(table::read).hasMessageContainingAll("com.example.Sum", "UNSUPPORTED");
+    Jars.add(jarOfSumPayload(elsewhere));
+    assertThat(table.read()).containsExactly(row(1L, 2L, 3L));
+  }
+
+  private static Path jarOfSumPayload(Path folder) throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("Sum.java"),
+            """
+            package com.example;
+            import org.apache.avro.Schema;
+            import org.apache.avro.generic.*;
+            import org.apache.hudi.common.util.Option;
+            public class Sum extends org.apache.hudi.common.model.OverwriteWithLatestAvroPayload {
+              public Sum(GenericRecord record, Comparable<?> order) { super(record, order); }
+              public Option<IndexedRecord> combineAndGetUpdateValue(IndexedRecord old, Schema schema)
+                  throws java.io.IOException {
+                IndexedRecord sum = getInsertValue(schema).get();
+                sum.put(2, (Long) sum.get(2) + (Long) old.get(2));
+                return Option.of(sum);
+              }
+            }
+            """);
+    Path jar = folder.resolve("sum.jar");
+    String classes = folder.resolve("classes").toString();
+    assertThat(
+            ToolProvider.findFirst("javac")
+                .orElseThrow()
+                .run(System.out, System.err, "-proc:none", "-d", classes, source.toString()))
+        .isZero();
+    assertThat(
+            ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "cf", jar.toString(), "-C", classes, "."))
+        .isZero();
+    return jar;
   }
 
   @ParameterizedTest

@@ -247,6 +247,39 @@ class SnapshotTest {
   }
 
   @Test
+  void aCleanDuringAReadCannotHideAnArchivedCommitsRows() {
+    TestTable table =
+        new TestTable(
+                folder,
+                ID_TS_V,
+                "hoodie.table.partition.fields=v",
+                "hoodie.keep.min.commits=2",
+                "hoodie.keep.max.commits=3",
+                "hoodie.clean.commits.retained=1",
+                "hoodie.commits.archival.batch=1")
+            .partitionedBy(record -> "v" + record.get(2));
+    table.upsert(row(1L, 1L, 1L));
+    for (long ts = 1; ts <= 4; ts++) {
+      table.upsert(row(2L, ts, 2L));
+    }
+    TableSource intact = table.source();
+    TableSource cleaned = table.source();
+    table.with("hoodie.archive.automatic=false").upsert(row(1L, 2L, 1L));
+    assertThat(read(intact)).containsExactlyInAnyOrder(row(1L, 1L, 1L), row(2L, 4L, 2L));
+    table.with(
+        "hoodie.clean.policy=KEEP_LATEST_FILE_VERSIONS",
+        "hoodie.clean.fileversions.retained=1",
+        "hoodie.cleaner.policy=KEEP_LATEST_FILE_VERSIONS",
+        "hoodie.cleaner.fileversions.retained=1");
+    try (var client = table.client()) {
+      client.clean();
+    }
+    assertThatThrownBy(() -> read(cleaned))
+        .hasMessageContainingAll(folder.resolve("v1").toString(), "is missing");
+    assertThat(table.read()).containsExactlyInAnyOrder(row(1L, 2L, 1L), row(2L, 4L, 2L));
+  }
+
+  @Test
   void aLostOrTruncatedBaseFileIsAnErrorEvenBesideAnOlderVersion() throws IOException {
     TestTable table = new TestTable(folder, ID_TS_V);
     table.upsert(row(1L, 1L, 1L));
