@@ -76,6 +76,9 @@ final class ChangeSource implements TableSource {
       counts.addPartitions(selection);
       List<Comparison> comparisons = new ArrayList<>();
       selection.paths().forEach(partition -> plan(partition, job, comparisons));
+      if (before.commits().isEmpty()) {
+        after.requireUncleaned(selection.paths());
+      }
       job.morsels(
               "comparing " + after.table().root().name(),
               comparisons.size(),
