@@ -51,7 +51,7 @@ final class Compare extends Condition {
   private int longsWithConstant(long[] values, long constant, int[] rows, int count, int[] out) {
     boolean below = comparison.accepts(-1) == 1;
     boolean above = comparison.accepts(1) == 1;
-    long gap = 1 - comparison.accepts(0);
+    long gap = 1L - comparison.accepts(0);
     if (gap == 1 && below != above && constant == (below ? Long.MIN_VALUE : Long.MAX_VALUE)) {
       return 0;
     }
