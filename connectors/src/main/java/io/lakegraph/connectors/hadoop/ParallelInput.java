@@ -56,7 +56,7 @@ final class ParallelInput implements RandomInput {
     if (start < end && !announced.containsKey(start)) {
       Range range = new Range(start, end);
       announced.put(start, range);
-      range.advance(start, blocksAhead());
+      range.request(start, blocksAhead());
     }
   }
 
@@ -124,7 +124,12 @@ final class ParallelInput implements RandomInput {
     }
 
     /** Requests the blocks from this one on, and returns it unless it was passed before. */
-    synchronized @Nullable Future<byte[]> advance(long block, int ahead) {
+    private synchronized @Nullable Future<byte[]> advance(long block, int ahead) {
+      request(block, ahead);
+      return blocks.get(block);
+    }
+
+    synchronized void request(long block, int ahead) {
       long limit = Math.min(end, block + (long) ahead * BLOCK_BYTES);
       for (unrequested = Math.max(unrequested, block);
           unrequested < limit;
@@ -133,7 +138,6 @@ final class ParallelInput implements RandomInput {
         int length = (int) Math.min(BLOCK_BYTES, end - from);
         blocks.put(from, FETCHERS.submit(() -> fetch(from, length)));
       }
-      return blocks.get(block);
     }
 
     private synchronized void dropBefore(long block) {
