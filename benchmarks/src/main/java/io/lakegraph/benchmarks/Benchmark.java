@@ -25,6 +25,9 @@ public final class Benchmark {
     List<Workload> all = sets.stream().flatMap(set -> set.workloads().stream()).toList();
     List<String> known = all.stream().map(Workload::name).toList();
     try {
+      if (arguments.length > 0 && arguments[0].equals("algorithms")) {
+        System.exit(AlgorithmBenchmark.run(root, List.of(arguments).subList(1, arguments.length)));
+      }
       Settings settings =
           List.of(arguments).contains("--help") ? null : Settings.parse(root, List.of(arguments));
       if (settings == null || settings.names().isEmpty()) {

@@ -41,17 +41,11 @@ final class Child implements AutoCloseable {
   static List<String> server(String engine, boolean onDisk, Settings settings, Scratch scratch)
       throws IOException {
     boolean ours = engine.equals(Settings.LAKEGRAPH);
-    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+    List<String> command = java(ours, settings.root());
     List<String> classPath =
         new ArrayList<>(
             List.of(System.getProperty("java.class.path").split(File.pathSeparator, 0)));
-    if (ours) {
-      command.add("@" + settings.root().resolve("app/src/main/launcher/jvm.options"));
-      command.addAll(
-          Arrays.stream(System.getenv().getOrDefault("LAKEGRAPH_OPTS", "").split(" "))
-              .filter(option -> !option.isEmpty())
-              .toList());
-    } else {
+    if (!ours) {
       classPath.removeIf(
           entry -> entry.endsWith(".jar") && !new File(entry).getName().startsWith(engine));
     }
@@ -64,20 +58,48 @@ final class Child implements AutoCloseable {
     return command;
   }
 
+  /** The start of a command: the JVM, with the launcher's options if it is for lakegraph. */
+  static List<String> java(boolean ours, Path root) {
+    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+    if (ours) {
+      command.add("@" + root.resolve("app/src/main/launcher/jvm.options"));
+      command.addAll(
+          Arrays.stream(System.getenv().getOrDefault("LAKEGRAPH_OPTS", "").split(" "))
+              .filter(option -> !option.isEmpty())
+              .toList());
+    }
+    return command;
+  }
+
+  /** Sends a line, and returns the line that answers it. */
+  String ask(String request) throws IOException, EngineFailure {
+    CompletableFuture<Void> alarm = startAlarm();
+    try {
+      return exchange(request);
+    } catch (IOException hasDied) {
+      throw failure();
+    } finally {
+      alarm.cancel(false);
+    }
+  }
+
+  private String exchange(String request) throws IOException, EngineFailure {
+    process.getOutputStream().write((request + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+    String reply = process.inputReader(UTF_8).readLine();
+    if (reply == null || reply.startsWith(EngineServer.ERROR)) {
+      throw reply == null ? failure() : new EngineFailure(reply);
+    }
+    return reply;
+  }
+
   /** Runs statements in an {@link EngineServer}: their total time, and the last one's answer. */
   Measurement run(String script) throws IOException, EngineFailure {
     CompletableFuture<Void> alarm = startAlarm();
     try {
       Measurement total = Measurement.of(0, Answer.EMPTY);
       for (String statement : Section.statements(script)) {
-        process
-            .getOutputStream()
-            .write((URLEncoder.encode(statement, UTF_8) + "\n").getBytes(UTF_8));
-        process.getOutputStream().flush();
-        String reply = process.inputReader(UTF_8).readLine();
-        if (reply == null || reply.startsWith(EngineServer.ERROR)) {
-          throw reply == null ? failure() : new EngineFailure(reply);
-        }
+        String reply = exchange(URLEncoder.encode(statement, UTF_8));
         long[] numbers = Arrays.stream(reply.split(" ")).mapToLong(Long::parseLong).toArray();
         total =
             Measurement.of(total.amount() + numbers[0] / 1e9, new Answer(numbers[1], numbers[2]));

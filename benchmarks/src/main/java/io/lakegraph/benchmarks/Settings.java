@@ -32,6 +32,7 @@ record Settings(
       Usage: benchmarks/run [OPTION]... NAME...
 
       NAME is a workload (friends/job), a data set (lsqb), or all.
+      For the graph algorithms, see benchmarks/run algorithms --help.
 
         --size SIZE       tiny, xs, s or m (default: s)
         --peers LIST      of duckdb, kuzu and spark, or none (default: all three)
@@ -62,20 +63,8 @@ record Settings(
           "");
 
   static Settings parse(Path root, List<String> arguments) {
-    Map<String, String> given = new HashMap<>(DEFAULTS);
     List<String> names = new ArrayList<>();
-    Iterator<String> rest = arguments.iterator();
-    while (rest.hasNext()) {
-      String argument = rest.next();
-      if (!argument.startsWith("-")) {
-        names.add(argument);
-      } else if (DEFAULTS.containsKey(argument)) {
-        given.put(argument, rest.hasNext() ? rest.next() : "");
-      } else {
-        throw LakegraphException.unknown("option", argument, DEFAULTS.keySet());
-      }
-    }
-    Options options = new Options(given);
+    Options options = options(DEFAULTS, arguments, names);
     List<String> engines = new ArrayList<>(List.of(LAKEGRAPH));
     for (String peer : options.require("--peers").split(",", 0)) {
       if (!List.of("none", "duckdb", "kuzu", SparkPeer.NAME).contains(peer)) {
@@ -84,7 +73,6 @@ record Settings(
       engines.add(peer);
     }
     engines.remove("none");
-    String work = options.require("--work");
     String data = options.require("--data");
     return new Settings(
         root,
@@ -94,8 +82,30 @@ record Settings(
         Math.max(1, (int) options.getLong("--runs", 0)),
         Duration.ofSeconds(options.getLong("--warm-up", 0)),
         Duration.ofSeconds(options.getLong("--timeout", 0)),
-        work.isEmpty() ? root.resolve("target/benchmarks") : Path.of(work).toAbsolutePath(),
+        work(root, options),
         data.isEmpty() ? null : Path.of(data).toAbsolutePath());
+  }
+
+  /** Reads the options, and adds the other arguments to the names. */
+  static Options options(Map<String, String> defaults, List<String> arguments, List<String> names) {
+    Map<String, String> given = new HashMap<>(defaults);
+    Iterator<String> rest = arguments.iterator();
+    while (rest.hasNext()) {
+      String argument = rest.next();
+      if (!argument.startsWith("-")) {
+        names.add(argument);
+      } else if (defaults.containsKey(argument)) {
+        given.put(argument, rest.hasNext() ? rest.next() : "");
+      } else {
+        throw LakegraphException.unknown("option", argument, defaults.keySet());
+      }
+    }
+    return new Options(given);
+  }
+
+  static Path work(Path root, Options options) {
+    String work = options.require("--work");
+    return work.isEmpty() ? root.resolve("target/benchmarks") : Path.of(work).toAbsolutePath();
   }
 
   boolean selects(Workload workload) {

@@ -64,9 +64,7 @@ final class Centralities {
         Numbering.DENSE,
         graph -> {
           int[] sources = arguments.has(SOURCES) ? sources(graph) : new int[0];
-          PageRank walk =
-              new PageRank(
-                  graph.forward(), graph.backward(), sources, alpha, normalized, graph.job());
+          PageRank walk = new PageRank(graph.forward(), sources, alpha, normalized, graph.job());
           double[] ranks =
               arguments.has(ROUNDS)
                   ? walk.afterRounds(arguments.count(ROUNDS))

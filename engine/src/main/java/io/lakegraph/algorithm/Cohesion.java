@@ -26,7 +26,8 @@ final class Cohesion {
             new Computation(
                 Numbering.DENSE,
                 graph -> {
-                  Triangles triangles = new Triangles(graph.forward(), false, graph.job());
+                  Triangles triangles =
+                      new Triangles(graph.forward(), graph.backward(), false, graph.job());
                   return VertexRows.all(graph, VertexRows.longs(triangles::linksAmongNeighbours));
                 },
                 Column.ID,
@@ -49,7 +50,8 @@ final class Cohesion {
     return new Computation(
         Numbering.DENSE,
         graph -> {
-          Triangles triangles = new Triangles(graph.forward(), directed, graph.job());
+          Triangles triangles =
+              new Triangles(graph.forward(), graph.backward(), directed, graph.job());
           return VertexRows.all(
               graph,
               VertexRows.doubles(

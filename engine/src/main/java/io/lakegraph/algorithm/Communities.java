@@ -46,7 +46,7 @@ final class Communities {
           String name = selection.arguments().text(COMPONENT_COLUMN);
           return groups(
               Numbering.DENSE,
-              graph -> WeakComponents.of(graph.forward(), graph.job()),
+              graph -> WeakComponents.of(graph.forward(), graph.backwardIfFree(), graph.job()),
               namedAsText ? Column.vertexAsText(name) : Column.vertex(name));
         },
         ITERATIONS,

@@ -13,11 +13,17 @@ import io.lakegraph.algorithm.Subgraph.Numbering;
 import io.lakegraph.algorithm.kernel.Csr;
 import io.lakegraph.algorithm.kernel.HopDistances;
 import io.lakegraph.algorithm.kernel.ShortestPathTree;
+import io.lakegraph.algorithm.kernel.TwoSidedSearch;
 import io.lakegraph.algorithm.kernel.WeightedDistances;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
 import io.lakegraph.flow.Flow;
+import io.lakegraph.graph.table.Ints;
 import java.util.Arrays;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that measure from a source. A vertex that is not reached has no row. */
 final class Distances {
@@ -25,6 +31,11 @@ final class Distances {
   private static final Parameter TARGET = Parameter.optional("target", Form.ID, null);
   private static final Parameter TARGET_LABEL =
       Parameter.optional("target_label", Form.LABELS, null);
+
+  /** A search from both ends may follow so many edges, or one in so many if that is more. */
+  private static final int TWO_SIDED_EDGES = 1 << 12;
+
+  private static final int TWO_SIDED_SHARE = 32;
 
   private Distances() {}
 
@@ -83,16 +94,13 @@ final class Distances {
     int source = graph.source();
     int[] hops =
         HopDistances.from(graph.forward(), graph.backwardIfFree(), source, limit, graph.job());
-    return VertexRows.where(
-        graph, vertex -> hops[vertex] != HopDistances.UNREACHED, VertexRows.integers(hops));
+    return VertexRows.whereNotNegative(graph, hops, VertexRows.integers(hops));
   }
 
   private static Flow weightRows(Subgraph graph) {
     double[] distances = measure(graph, graph.forward(), graph.source());
     return VertexRows.where(
-        graph,
-        vertex -> Double.isFinite(distances[vertex]),
-        VertexRows.doubles(vertex -> distances[vertex]));
+        graph, vertex -> Double.isFinite(distances[vertex]), VertexRows.doubles(distances));
   }
 
   /** By weight if the call has one, otherwise by hops; infinite where not reached. */
@@ -113,19 +121,56 @@ final class Distances {
     int source = graph.source();
     int target = graph.arguments().has(TARGET) ? graph.find(TARGET, TARGET_LABEL) : -1;
     Csr edges = graph.forward();
-    double[] distances = measure(graph, edges, source);
+    int[] near = target < 0 ? null : nearPaths(graph, edges, source, target);
+    if (near == null) {
+      double[] distances = measure(graph, edges, source);
+      ShortestPathTree tree =
+          new ShortestPathTree(edges, source, distances, graph.ranks(), graph.job());
+      return VertexRows.where(
+          graph,
+          vertex -> Double.isFinite(distances[vertex]) && (target < 0 || vertex == target),
+          pathColumns(graph, vertex -> distances[vertex], tree::pathTo));
+    }
+    Csr part = edges.among(near);
+    int start = Arrays.binarySearch(near, source);
+    int end = Arrays.binarySearch(near, target);
+    double[] distances = WeightedDistances.from(part, start, graph.job());
     ShortestPathTree tree =
-        new ShortestPathTree(edges, source, distances, graph.ranks(), graph.job());
-    Type idType = graph.ids().type();
-    Vector ids = graph.ids().of(graph.members(), graph.size(), idType);
-    return VertexRows.where(
+        new ShortestPathTree(part, start, distances, graph.ranks(near), graph.job());
+    return VertexRows.of(
         graph,
-        vertex -> Double.isFinite(distances[vertex]) && (target < 0 || vertex == target),
-        graph.isWeighted()
-            ? VertexRows.doubles(vertex -> distances[vertex])
-            : VertexRows.longs(vertex -> (long) distances[vertex]),
-        VertexRows.boxed(
-            Type.array(idType),
-            vertex -> Arrays.stream(tree.pathTo(vertex)).mapToObj(ids::get).toList()));
+        Double.isFinite(distances[end]) ? new int[] {target} : new int[0],
+        pathColumns(
+            graph, vertex -> distances[end], vertex -> Ints.gather(near, tree.pathTo(end))));
+  }
+
+  /** A few vertices that hold all shortest paths to the target; null if they would be many. */
+  private static int @Nullable [] nearPaths(Subgraph graph, Csr edges, int source, int target) {
+    TwoSidedSearch search =
+        new TwoSidedSearch(
+            edges.size(),
+            source,
+            target,
+            TwoSidedSearch.along(edges),
+            TwoSidedSearch.along(graph.backward()));
+    long mostEdges = Math.max(TWO_SIDED_EDGES, edges.edgeCount() / TWO_SIDED_SHARE);
+    return search.run(mostEdges, graph.job()) ? search.settled() : null;
+  }
+
+  private static VertexRows.Values[] pathColumns(
+      Subgraph graph, IntToDoubleFunction distance, IntFunction<int[]> path) {
+    Type idType = graph.ids().type();
+    return new VertexRows.Values[] {
+      graph.isWeighted()
+          ? VertexRows.doubles(distance)
+          : VertexRows.longs(vertex -> (long) distance.applyAsDouble(vertex)),
+      VertexRows.boxed(
+          Type.array(idType),
+          vertex -> {
+            int[] numbers = graph.inGraph(path.apply(vertex));
+            Vector ids = graph.ids().of(numbers, numbers.length, idType);
+            return IntStream.range(0, numbers.length).mapToObj(ids::get).toList();
+          })
+    };
   }
 }

@@ -109,6 +109,15 @@ final class Subgraph {
     return inverse(ids.sorted(members()), size());
   }
 
+  /** The place of each of some vertices in their order by id, then label. */
+  int[] ranks(int[] vertices) {
+    return inverse(ids.sorted(inGraph(vertices)), vertices.length);
+  }
+
+  int[] inGraph(int[] vertices) {
+    return members == null ? vertices : Ints.gather(members, vertices);
+  }
+
   int find(Literal id, Parameter narrowing) {
     int vertex = ids.find(id, narrowing);
     return numbers == null ? vertex : numbers[vertex];

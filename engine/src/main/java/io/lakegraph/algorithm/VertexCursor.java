@@ -14,18 +14,26 @@ import org.jspecify.annotations.Nullable;
 final class VertexCursor implements VertexProgram.Vertex {
   private final Subgraph graph;
   private final Csr edges;
+  private final @Nullable Broadcasts broadcasts;
   private final List<Combiner> aggregators;
   private final double[] gathered;
   private double[] aggregated;
   private Mail sending;
   private Mail sent;
   private Mail.@Nullable Sort sort;
+  private long broadcastEdges;
   private int round;
   private int vertex;
   private boolean halts;
 
-  VertexCursor(Subgraph graph, Csr edges, @Nullable Combiner combiner, List<Combiner> aggregators) {
+  VertexCursor(
+      Subgraph graph,
+      Csr edges,
+      @Nullable Combiner combiner,
+      List<Combiner> aggregators,
+      Broadcasts broadcasts) {
     this.graph = graph;
+    this.broadcasts = combiner == Combiner.SUM ? broadcasts : null;
     this.edges = edges;
     this.aggregators = aggregators;
     this.gathered = identities(aggregators);
@@ -53,6 +61,10 @@ final class VertexCursor implements VertexProgram.Vertex {
     return halts;
   }
 
+  boolean hasNotedBroadcasts() {
+    return broadcasts != null && broadcasts.isBusy(broadcastEdges);
+  }
+
   Mail.@Nullable Sort sort() {
     return sort;
   }
@@ -63,6 +75,7 @@ final class VertexCursor implements VertexProgram.Vertex {
     System.arraycopy(identities(aggregators), 0, gathered, 0, gathered.length);
     aggregated = totals;
     round++;
+    broadcastEdges = 0;
     Mail full = sending;
     sending = sent;
     sending.clear();
@@ -139,7 +152,13 @@ final class VertexCursor implements VertexProgram.Vertex {
 
   @Override
   public void sendToNeighbors(double message) {
-    sending.sendAlong(edges, vertex, Double.doubleToRawLongBits(message), use(Mail.Sort.DOUBLE));
+    Mail.Sort kind = use(Mail.Sort.DOUBLE);
+    broadcastEdges += degree();
+    if (broadcasts != null && broadcasts.isBusy(broadcastEdges)) {
+      broadcasts.note(vertex, message);
+    } else {
+      sending.sendAlong(edges, vertex, Double.doubleToRawLongBits(message), kind);
+    }
   }
 
   @Override

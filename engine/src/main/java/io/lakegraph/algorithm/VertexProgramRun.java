@@ -41,6 +41,7 @@ final class VertexProgramRun implements VertexProgram.Vertices {
   private final List<Combiner> aggregators;
   private final VertexCursor[] cursors;
   private final Inbox[] inboxes;
+  private final Broadcasts broadcasts;
   private final long[] awake;
   private Mail[] mail = {};
 
@@ -60,7 +61,9 @@ final class VertexProgramRun implements VertexProgram.Vertices {
         new VertexCursor
             [Math.min(graph.job().threads(), Ranges.count(graph.size(), VERTICES_PER_MORSEL))];
     this.inboxes = new Inbox[cursors.length];
-    Arrays.setAll(cursors, worker -> new VertexCursor(graph, edges, combiner, aggregators));
+    this.broadcasts = new Broadcasts(edges, graph.job());
+    Arrays.setAll(
+        cursors, worker -> new VertexCursor(graph, edges, combiner, aggregators, broadcasts));
     Arrays.setAll(inboxes, worker -> new Inbox(combiner));
     this.awake = new long[Ranges.count(graph.size(), Long.SIZE)];
   }
@@ -146,11 +149,15 @@ final class VertexProgramRun implements VertexProgram.Vertices {
   /** Ends a round, and says whether any vertex is due in the next. */
   private boolean deliver() {
     double[] totals = VertexCursor.identities(aggregators);
+    boolean noted = Arrays.stream(cursors).anyMatch(VertexCursor::hasNotedBroadcasts);
     mail = Arrays.stream(cursors).map(cursor -> cursor.endRound(totals)).toArray(Mail[]::new);
     Mail.Sort sort = Mail.Sort.LONG;
     for (VertexCursor cursor : cursors) {
       Mail.Sort own = cursor.sort();
       sort = own == null ? sort : cursors[0].use(own);
+    }
+    if (noted) {
+      broadcasts.deliver(mail[0]);
     }
     for (Inbox inbox : inboxes) {
       inbox.startRound(mail, sort);

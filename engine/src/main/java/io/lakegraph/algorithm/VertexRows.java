@@ -28,23 +28,60 @@ final class VertexRows {
 
   private VertexRows() {}
 
+  /** Puts the vertices of a range that have a row into an array, and returns their count. */
+  @FunctionalInterface
+  private interface Chooser {
+    int choose(int from, int to, int[] vertices);
+  }
+
   static Flow all(Subgraph graph, Values... columns) {
-    return where(graph, vertex -> true, columns);
+    return chosen(
+        graph,
+        (from, to, vertices) -> {
+          for (int row = 0; row < to - from; row++) {
+            vertices[row] = from + row;
+          }
+          return to - from;
+        },
+        columns);
+  }
+
+  static Flow whereNotNegative(Subgraph graph, int[] values, Values... columns) {
+    return chosen(
+        graph,
+        (from, to, vertices) -> {
+          int count = 0;
+          for (int vertex = from; vertex < to; vertex++) {
+            vertices[count] = vertex;
+            count += ~values[vertex] >>> 31;
+          }
+          return count;
+        },
+        columns);
   }
 
   static Flow where(Subgraph graph, IntPredicate hasRow, Values... columns) {
-    Job job = graph.job();
+    return chosen(
+        graph,
+        (from, to, vertices) -> {
+          int count = 0;
+          for (int vertex = from; vertex < to; vertex++) {
+            vertices[count] = vertex;
+            count += hasRow.test(vertex) ? 1 : 0;
+          }
+          return count;
+        },
+        columns);
+  }
+
+  private static Flow chosen(Subgraph graph, Chooser chooser, Values... columns) {
     return byRange(
         graph,
         VERTICES_PER_MORSEL,
         (from, to, worker, out) -> {
-          int[] vertices = new int[Math.min(job.batchRows(), to - from)];
-          for (int vertex = from; vertex < to; ) {
-            int count = 0;
-            for (; vertex < to && count < vertices.length; vertex++) {
-              vertices[count] = vertex;
-              count += hasRow.test(vertex) ? 1 : 0;
-            }
+          int[] vertices = new int[Math.min(graph.job().batchRows(), to - from)];
+          for (int first = from; first < to; first += vertices.length) {
+            int count = chooser.choose(first, Math.min(to, first + vertices.length), vertices);
             if (!out.accept(batch(vertices, count, columns))) {
               return false;
             }
@@ -92,7 +129,17 @@ final class VertexRows {
   }
 
   static Values integers(int[] values) {
-    return longs(vertex -> values[vertex]);
+    return (vertices, count) -> {
+      long[] gathered = new long[count];
+      for (int row = 0; row < count; row++) {
+        gathered[row] = values[vertices[row]];
+      }
+      return new LongVector(Type.BIGINT, gathered, count, null);
+    };
+  }
+
+  static Values doubles(double[] values) {
+    return new DoubleVector(Type.DOUBLE, values, values.length, null)::gather;
   }
 
   static Values longs(IntToLongFunction value) {

@@ -93,6 +93,12 @@ final class Weights {
     if (columns[label] == Label.NO_COLUMN) {
       return null;
     }
+    return chosen == null
+        ? adjacency.weights(columns[label], () -> read(label, adjacency, null, job))
+        : read(label, adjacency, chosen, job);
+  }
+
+  private double[] read(int label, Adjacency adjacency, boolean @Nullable [] chosen, Job job) {
     Vector stored = graph.edges(label).column(columns[label]);
     DoubleVector column = (DoubleVector) Casts.convert(stored, Type.DOUBLE, Cast.Mode.EXPLICIT, "");
     double[] values = column.values();

@@ -126,6 +126,20 @@ class AlgorithmsTest {
 
   @ParameterizedTest
   @MethodSource("smallAndLarge")
+  void thePathToOneTargetIsThatOfTheWholeSearch(RandomGraph graph) {
+    GraphSnapshot stored = graph.stored(1);
+    var weighted = rows(stored, "shortest_path", 0, "weight=>", "km");
+    var byHops = rows(stored, "shortest_path", 0, "direction=>", "both");
+    for (long target : graph.ids.subList(0, Math.min(12, graph.ids.size()))) {
+      assertThat(rows(stored, "shortest_path", 0, target, "weight=>", "km"))
+          .isEqualTo(weighted.stream().filter(row -> row.get(0).equals(target)).toList());
+      assertThat(rows(stored, "shortest_path", 0, target, "direction=>", "both"))
+          .isEqualTo(byHops.stream().filter(row -> row.get(0).equals(target)).toList());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("smallAndLarge")
   void components(RandomGraph graph) {
     GraphSnapshot stored = graph.stored(1);
     var reference = graph.reference(true, false, false);

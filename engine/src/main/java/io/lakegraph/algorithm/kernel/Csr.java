@@ -3,7 +3,11 @@ package io.lakegraph.algorithm.kernel;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.Job;
+import io.lakegraph.graph.table.Ints;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -212,6 +216,25 @@ public final class Csr {
       targets[first + i] = (int) (order[i] >>> Integer.SIZE);
       weights[first + i] = old.weight((int) order[i]);
     }
+  }
+
+  /** The edges among a few vertices, which rise, and are numbered by their positions. */
+  public Csr among(int[] members) {
+    BitSet isMember = new BitSet(size());
+    Ints.mark(members, isMember);
+    int[] starts = new int[members.length + 1];
+    IntArrayList kept = new IntArrayList();
+    DoubleArrayList keptWeights = new DoubleArrayList();
+    for (int vertex = 0; vertex < members.length; vertex++) {
+      for (int edge = first(members[vertex]), end = end(members[vertex]); edge < end; edge++) {
+        if (isMember.get(targets[edge])) {
+          kept.add(Arrays.binarySearch(members, targets[edge]));
+          keptWeights.add(weight(edge));
+        }
+      }
+      starts[vertex + 1] = kept.size();
+    }
+    return new Csr(starts, kept.elements(), keptWeights.elements());
   }
 
   /** Turns counts, each stored one place to the right, into offsets. */

@@ -29,6 +29,15 @@ final class DisjointSets {
     return parent;
   }
 
+  /** Takes the first steps of many searches at once, so that their cache misses overlap. */
+  void replaceByAncestors(int[] members) {
+    for (int step = 0; step < 2; step++) {
+      for (int i = 0; i < members.length; i++) {
+        members[i] = parents[members[i]];
+      }
+    }
+  }
+
   /** Returns false if the two were in one set already. */
   boolean join(int one, int other) {
     int first = find(one);
@@ -36,11 +45,10 @@ final class DisjointSets {
     while (first != second) {
       int high = Math.max(first, second);
       int low = Math.min(first, second);
-      int found = (int) PARENT.compareAndExchange(parents, high, high, low);
-      if (found == high) {
+      if (PARENT.weakCompareAndSetPlain(parents, high, high, low)) {
         return true;
       }
-      first = find(found);
+      first = find((int) PARENT.getOpaque(parents, high));
       second = find(low);
     }
     return false;

@@ -15,7 +15,7 @@ public final class PageRank {
   /** Once the damping has shrunk an error by this factor, only rounding is left. */
   private static final double EXHAUSTED = 1e-18;
 
-  private final Csr incoming;
+  private final Tiles edges;
   private final double damping;
   private final boolean keepsDeadEnds;
   private final double @Nullable [] restarts;
@@ -28,10 +28,9 @@ public final class PageRank {
   private final double[] changeByRange;
 
   /** Walks restart at the sources, or anywhere if there are none. */
-  public PageRank(
-      Csr outgoing, Csr incoming, int[] sources, double damping, boolean keepsDeadEnds, Job job) {
+  public PageRank(Csr outgoing, int[] sources, double damping, boolean keepsDeadEnds, Job job) {
     int size = outgoing.size();
-    this.incoming = incoming;
+    edges = new Tiles(outgoing, true, job);
     this.damping = damping;
     this.keepsDeadEnds = keepsDeadEnds;
     this.job = job;
@@ -89,29 +88,21 @@ public final class PageRank {
     nextShares = spare;
     double returned = keepsDeadEnds ? Arrays.stream(deadEndRankByRange).sum() / ranks.length : 0;
     double restartRank = 1 - damping + damping * returned;
-    Ranges.forEach(job, ranks.length, (from, to, worker) -> update(from, to, restartRank));
+    Arrays.fill(deadEndRankByRange, 0);
+    edges.sum(shares, job, (from, to, pulled) -> update(from, to, pulled, restartRank));
     return Arrays.stream(changeByRange).max().orElse(0);
   }
 
-  private void update(int from, int to, double restartRank) {
+  private void update(int from, int to, double[] pulled, double restartRank) {
     double change = 0;
     double deadEndRank = 0;
     for (int vertex = from; vertex < to; vertex++) {
-      double rank = restartRank * restart(vertex) + damping * pull(vertex);
+      double rank = restartRank * restart(vertex) + damping * pulled[vertex - from];
       change = Math.max(change, Math.abs(rank - ranks[vertex]));
       deadEndRank += setRank(vertex, rank);
     }
     changeByRange[from / Ranges.LENGTH] = change;
     deadEndRankByRange[from / Ranges.LENGTH] = deadEndRank;
-  }
-
-  private double pull(int vertex) {
-    int[] sources = incoming.targets;
-    double pulled = 0;
-    for (int edge = incoming.first(vertex), end = incoming.end(vertex); edge < end; edge++) {
-      pulled += shares[sources[edge]] * incoming.weight(edge);
-    }
-    return pulled;
   }
 
   /** Returns the part of the rank that has no edge to leave by. */

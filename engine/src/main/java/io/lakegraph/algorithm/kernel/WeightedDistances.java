@@ -1,7 +1,9 @@
 package io.lakegraph.algorithm.kernel;
 
 import io.lakegraph.flow.Job;
+import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongHeapPriorityQueue;
 import java.lang.invoke.MethodHandles;
@@ -19,6 +21,7 @@ public final class WeightedDistances {
   private static final VarHandle DISTANCE = MethodHandles.arrayElementVarHandle(double[].class);
   private static final int SAMPLED_WEIGHTS = 1024;
   private static final int VERTICES_PER_TASK = 512;
+  private static final int VERTICES_PER_PASS = 64;
   private static final int LEAST_SHARED_BUCKET = 4 * VERTICES_PER_TASK;
 
   private final Csr graph;
@@ -27,10 +30,30 @@ public final class WeightedDistances {
   private final double bucketsPerUnit;
   private final Buckets[] waiting;
 
+  /** A bit for each vertex of an earlier bucket, which spares a look at its distance. */
+  private final long[] settled;
+
+  private final IntArrayList inBucket = new IntArrayList();
+  private long currentBucket;
+
   /** The vertices that one worker has lowered, by bucket. */
   private static final class Buckets {
     final Long2ObjectOpenHashMap<IntArrayList> vertices = new Long2ObjectOpenHashMap<>();
     final LongHeapPriorityQueue numbers = new LongHeapPriorityQueue();
+
+    /** The ends of the edges of one pass, and the distance that each is offered. */
+    int[] heads = {};
+
+    double[] offers = {};
+
+    /** Written only so that the compiler keeps the reads that fill the cache. */
+    @SuppressWarnings("unused")
+    double fetched;
+
+    void makeRoom(int edges) {
+      heads = IntArrays.grow(heads, edges, 0);
+      offers = DoubleArrays.grow(offers, edges, 0);
+    }
 
     void add(long bucket, int vertex) {
       IntArrayList list = vertices.get(bucket);
@@ -48,6 +71,7 @@ public final class WeightedDistances {
     this.job = job;
     distances = new double[graph.size()];
     Arrays.fill(distances, Double.POSITIVE_INFINITY);
+    settled = new long[Ranges.count(graph.size(), Long.SIZE)];
     bucketsPerUnit = 1 / delta(graph);
     waiting = new Buckets[job.threads()];
     Arrays.setAll(waiting, worker -> new Buckets());
@@ -103,9 +127,12 @@ public final class WeightedDistances {
     int count = 0;
     for (int i = 0; i < list.size(); i++) {
       // A vertex that fell to an earlier bucket was relaxed there.
-      vertices[count] = vertices[i];
-      count += bucketOf(distances[vertices[i]]) == bucket ? 1 : 0;
+      int vertex = vertices[i];
+      vertices[count] = vertex;
+      count += (int) (~(bucketOf(distances[vertex]) - bucket) >>> 63);
     }
+    enter(bucket);
+    inBucket.addElements(inBucket.size(), vertices, 0, count);
     if (count < LEAST_SHARED_BUCKET) {
       relax(vertices, 0, count, waiting[0]);
     } else {
@@ -117,27 +144,82 @@ public final class WeightedDistances {
     }
   }
 
+  private void enter(long bucket) {
+    if (bucket != currentBucket) {
+      for (int i = 0; i < inBucket.size(); i++) {
+        settled[inBucket.getInt(i) >>> 6] |= 1L << inBucket.getInt(i);
+      }
+      inBucket.clear();
+      currentBucket = bucket;
+    }
+  }
+
+  /** In passes without unpredictable branches, so that each has many cache misses under way. */
   private void relax(int[] vertices, int from, int to, Buckets lowered) {
     int[] targets = graph.targets;
-    for (int i = from; i < to; i++) {
-      int vertex = vertices[i];
-      double distance = distances[vertex];
-      for (int edge = graph.first(vertex), end = graph.end(vertex); edge < end; edge++) {
-        double offered = distance + graph.weight(edge);
-        if (offered < distances[targets[edge]] && lower(targets[edge], offered)) {
-          lowered.add(bucketOf(offered), targets[edge]);
+    for (int first = from; first < to; first += VERTICES_PER_PASS) {
+      int last = Math.min(to, first + VERTICES_PER_PASS);
+      lowered.makeRoom(fetchEdges(vertices, first, last, lowered));
+      int[] heads = lowered.heads;
+      double[] offers = lowered.offers;
+      int count = 0;
+      for (int i = first; i < last; i++) {
+        int vertex = vertices[i];
+        double distance = distances[vertex];
+        for (int edge = graph.first(vertex), end = graph.end(vertex); edge < end; edge++) {
+          int head = targets[edge];
+          heads[count] = head;
+          offers[count] = distance + graph.weight(edge);
+          count += (int) (~settled[head >>> 6] >>> head) & 1;
+        }
+      }
+      for (int i = keepLower(heads, offers, count) - 1; i >= 0; i--) {
+        if (lower(heads[i], offers[i])) {
+          lowered.add(bucketOf(offers[i]), heads[i]);
         }
       }
     }
   }
 
+  /** Counts the edges of some vertices, and reads the ends of each list into the cache. */
+  private int fetchEdges(int[] vertices, int from, int to, Buckets lowered) {
+    int count = 0;
+    double fetched = 0;
+    for (int i = from; i < to; i++) {
+      int first = graph.first(vertices[i]);
+      int last = graph.end(vertices[i]) - 1;
+      if (first <= last) {
+        count += last - first + 1;
+        fetched +=
+            (graph.target(first) ^ graph.target(last)) + graph.weight(first) + graph.weight(last);
+      }
+    }
+    lowered.fetched = fetched;
+    return count;
+  }
+
+  /** Distances are never negative, so they are ordered as their bits are. */
+  private int keepLower(int[] heads, double[] offers, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int head = heads[i];
+      double offer = offers[i];
+      heads[kept] = head;
+      offers[kept] = offer;
+      long known = Double.doubleToRawLongBits(distances[head]);
+      kept += (int) ((Double.doubleToRawLongBits(offer) - known) >>> 63);
+    }
+    return kept;
+  }
+
+  /** Threads meet after each bucket, so the exchange needs no fence. */
   private boolean lower(int vertex, double offered) {
     double known = distances[vertex];
     while (offered < known) {
-      if (DISTANCE.compareAndSet(distances, vertex, known, offered)) {
+      if (DISTANCE.weakCompareAndSetPlain(distances, vertex, known, offered)) {
         return true;
       }
-      known = (double) DISTANCE.getVolatile(distances, vertex);
+      known = (double) DISTANCE.getOpaque(distances, vertex);
     }
     return false;
   }

@@ -1,8 +1,10 @@
 package io.lakegraph.match.path;
 
+import io.lakegraph.algorithm.kernel.WeightHeap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Gives the best walks from one node, lightest first: Dijkstra's method on the states of the
@@ -19,13 +21,16 @@ final class BestFirstSearch {
    */
   private static final int BATCH_SHARE = 64;
 
+  static final IntToDoubleFunction UNGUIDED = vertex -> 0;
+
   private final Context context;
   private final PathTree tree;
   private final int count;
   private final boolean keepsTies;
   private final IntPredicate allowed;
-  private final NodeHeap open = new NodeHeap();
-  private final NodeHeap complete = new NodeHeap();
+  private final IntToDoubleFunction leastToEnd;
+  private final WeightHeap open = new WeightHeap();
+  private final WeightHeap complete = new WeightHeap();
 
   /** Nodes are chained by the hash of their state; this has the head of each chain. */
   private final Int2IntOpenHashMap latest = new Int2IntOpenHashMap();
@@ -42,8 +47,16 @@ final class BestFirstSearch {
    *
    * @param count how many walks are kept for each state
    * @param keepsTies whether to keep, instead, all those of the least weight
+   * @param leastToEnd by vertex, a weight that no walk from there to its end is below, as in A*
    */
-  BestFirstSearch(Context context, int origin, int count, boolean keepsTies, IntPredicate allowed) {
+  BestFirstSearch(
+      Context context,
+      int origin,
+      int count,
+      boolean keepsTies,
+      IntPredicate allowed,
+      IntToDoubleFunction leastToEnd) {
+    this.leastToEnd = leastToEnd;
     this.context = context;
     this.origin = origin;
     this.count = count;
@@ -137,7 +150,14 @@ final class BestFirstSearch {
   }
 
   private void enqueue(int node) {
-    (tree.isComplete(node) ? complete : open).add(tree.weight(node), node);
+    if (tree.isComplete(node)) {
+      complete.add(tree.weight(node), node);
+      return;
+    }
+    double ahead = leastToEnd.applyAsDouble(tree.vertex(node));
+    if (ahead < Double.POSITIVE_INFINITY) {
+      open.add(tree.weight(node) + ahead, node);
+    }
   }
 
   private boolean isStillWanted(int node) {

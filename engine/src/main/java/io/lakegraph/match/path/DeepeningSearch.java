@@ -2,11 +2,12 @@ package io.lakegraph.match.path;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * The best walks to one known end. By length, it searches under a limit that rises until it has
  * enough, and drops each walk that is too far from the end to keep within the limit; so the search
- * meets the one back from the end half way. By cost, it is a plain search that stops early.
+ * meets the one back from the end half way. By cost, it is one search that stops early.
  */
 final class DeepeningSearch {
   /** The limit also rises by this share of itself, so that long paths take few attempts. */
@@ -14,13 +15,15 @@ final class DeepeningSearch {
 
   private final Context context;
   private final EndDistances distances;
+  private final IntToDoubleFunction leastToEnd;
   private int limit;
   private boolean limitMattered;
 
   /** Complete walks, lightest first, and the search that knows their alternatives. */
   record Found(BestFirstSearch search, IntArrayList walks) {}
 
-  DeepeningSearch(Context context, int end) {
+  DeepeningSearch(Context context, int end, IntToDoubleFunction leastToEnd) {
+    this.leastToEnd = leastToEnd;
     this.context = context;
     distances = new EndDistances(context, end);
   }
@@ -34,7 +37,8 @@ final class DeepeningSearch {
     for (long next = tree.length(origin) + 1L; ; next += 1 + next / GROWTH_SHARE) {
       limit = (int) Math.min(next, context.query.maxLength);
       limitMattered = false;
-      BestFirstSearch search = new BestFirstSearch(context, origin, count, keepsTies, promising);
+      BestFirstSearch search =
+          new BestFirstSearch(context, origin, count, keepsTies, promising, leastToEnd);
       IntArrayList walks = search.first(count);
       if (walks.size() == count || !limitMattered || limit == context.query.maxLength) {
         return new Found(search, walks);

@@ -41,7 +41,7 @@ final class RestrictedSearch {
     this.context = context;
     this.end = end;
     tree = context.tree;
-    walks = new DeepeningSearch(context, end);
+    walks = new DeepeningSearch(context, end, BestFirstSearch.UNGUIDED);
     branches.add(new Branch(root, IntList.of(), 0, PathTree.NONE));
   }
 

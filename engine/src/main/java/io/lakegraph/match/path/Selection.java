@@ -8,6 +8,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Finds the best paths to each end. It finds the best <i>walks</i>; where those also obey the path
@@ -18,6 +19,7 @@ final class Selection {
   private final PathQuery query;
   private final PathTree tree;
   private final Lazy<Boolean> costsAreValid;
+  private final Lazy<EndCosts> endCosts;
 
   /** The nodes whose paths break the mode. */
   private final BitSet broken = new BitSet();
@@ -34,6 +36,7 @@ final class Selection {
   Selection(Context context, Lazy<Boolean> costsAreValid) {
     this.context = context;
     this.costsAreValid = costsAreValid;
+    endCosts = new Lazy<>(() -> new EndCosts(context));
     query = context.query;
     tree = context.tree;
   }
@@ -81,13 +84,24 @@ final class Selection {
   private boolean findWalks(int root) {
     boolean oneEnd = query.endColumn() >= 0 && query.selectsByEndAlone();
     if (oneEnd && (!query.weighted || costsAreValid.get())) {
+      int end = tree.boundEnd(root);
+      IntToDoubleFunction leastToEnd =
+          query.weighted
+              ? endCosts.get().between(tree.vertex(root), end)
+              : BestFirstSearch.UNGUIDED;
       DeepeningSearch.Found found =
-          new DeepeningSearch(context, tree.boundEnd(root))
+          new DeepeningSearch(context, end, leastToEnd)
               .find(root, query.count, query.keepsAllShortest, this::noteIfBroken);
       return takeAll(found.search(), found.walks());
     }
     BestFirstSearch walks =
-        new BestFirstSearch(context, root, query.count, query.keepsAllShortest, this::noteIfBroken);
+        new BestFirstSearch(
+            context,
+            root,
+            query.count,
+            query.keepsAllShortest,
+            this::noteIfBroken,
+            BestFirstSearch.UNGUIDED);
     // A search by cost meets every cost it can, and fails on an invalid one, before it gives a row.
     return query.weighted ? takeAll(walks, walks.first(Integer.MAX_VALUE)) : takeAsFound(walks);
   }

@@ -2,6 +2,7 @@ package io.lakegraph.match.path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.lakegraph.session.Session;
 import java.nio.file.Path;
@@ -93,6 +94,33 @@ class LargeSearchesTest {
             value(
                 "MATCH p = SHORTEST 5 ACYCLIC (a {id: 0})-[:clique|chain]->+(b {id: 41}) RETURN sum(path_length(p))"))
         .isEqualTo(3L + 4 * 4);
+  }
+
+  @Test
+  void cheapestPathsBetweenTwoVerticesCostWhatTheSearchFromOneEndFinds() {
+    session.query(
+        """
+        CREATE GRAPH roads (VERTEX v (id bigint ID), EDGE road (s bigint SOURCE ID, t bigint DESTINATION ID, km double))
+        WITH (storeType = 'memory');
+        INSERT INTO roads.v SELECT n FROM number WHERE n < 3000;
+        INSERT INTO roads.road SELECT n % 3000, n * n % 2999, n % 7 / 10.0 FROM number WHERE n < 8000;
+        USE GRAPH roads
+        """);
+    try {
+      for (String step : List.of("-[e COST e.km]->", "-[e WHERE e.km <> 0.1 COST e.km]-")) {
+        String match = "MATCH p = ANY CHEAPEST (a {id: 5})" + step + "+";
+        List<List<Object>> all =
+            session.query(match + "(b) RETURN b.id AS id, path_cost(p) ORDER BY id").rows();
+        assertThat(all).hasSizeGreaterThan(1000);
+        for (int row = 0; row < all.size(); row += 100) {
+          Object end = all.get(row).get(0);
+          assertThat((Double) value(match + "(b {id: " + end + "}) RETURN path_cost(p)"))
+              .isCloseTo((Double) all.get(row).get(1), within(1e-9));
+        }
+      }
+    } finally {
+      session.query("USE GRAPH g");
+    }
   }
 
   @Test

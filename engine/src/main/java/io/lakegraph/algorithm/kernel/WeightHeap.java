@@ -1,31 +1,31 @@
-package io.lakegraph.match.path;
+package io.lakegraph.algorithm.kernel;
 
 import java.util.Arrays;
 
 /**
  * Nodes by weight, then by number. The weights lie in the heap's own array, where a library heap of
- * ints would look each one up in a tree far larger than the cache.
+ * ints would look each one up in an array far larger than the cache.
  */
-final class NodeHeap {
+public final class WeightHeap {
   private static final int CHILDREN = 4;
 
   private double[] weights = new double[CHILDREN];
   private int[] nodes = new int[CHILDREN];
   private int size;
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return size == 0;
   }
 
-  double leastWeight() {
+  public double leastWeight() {
     return weights[0];
   }
 
-  void add(double weight, int node) {
+  public void add(double weight, int node) {
     if (size == nodes.length) {
       weights = Arrays.copyOf(weights, 2 * size);
       nodes = Arrays.copyOf(nodes, 2 * size);
@@ -38,7 +38,7 @@ final class NodeHeap {
     nodes[at] = node;
   }
 
-  int take() {
+  public int take() {
     int least = nodes[0];
     size--;
     int at = 0;

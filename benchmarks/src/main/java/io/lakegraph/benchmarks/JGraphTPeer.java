@@ -1,0 +1,166 @@
+package io.lakegraph.benchmarks;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.jgrapht.Graph;
+import org.jgrapht.GraphPath;
+import org.jgrapht.alg.clustering.LabelPropagationClustering;
+import org.jgrapht.alg.connectivity.GabowStrongConnectivityInspector;
+import org.jgrapht.alg.scoring.BetweennessCentrality;
+import org.jgrapht.alg.scoring.ClusteringCoefficient;
+import org.jgrapht.alg.scoring.Coreness;
+import org.jgrapht.alg.shortestpath.BidirectionalDijkstraShortestPath;
+import org.jgrapht.alg.spanning.KruskalMinimumSpanningTree;
+import org.jgrapht.alg.util.Pair;
+import org.jgrapht.graph.AsWeightedGraph;
+import org.jgrapht.graph.GraphDelegator;
+import org.jgrapht.opt.graph.sparse.SparseIntDirectedGraph;
+import org.jgrapht.opt.graph.sparse.SparseIntUndirectedGraph;
+import org.jgrapht.traverse.TopologicalOrderIterator;
+
+/** JGraphT's algorithms, on its compact read-only graphs. */
+final class JGraphTPeer {
+  private final Path folder;
+  private final int size;
+  private final int source;
+  private final int target;
+  private final IntBuffer directedEdges;
+  private final Map<String, Graph<Integer, Integer>> graphs = new HashMap<>();
+
+  /** JGraphT cannot be interrupted, so its graph throws once the time is up. */
+  private static final class Stoppable extends GraphDelegator<Integer, Integer> {
+    private static final long serialVersionUID = 1;
+    private volatile boolean stopped;
+
+    Stoppable(Graph<Integer, Integer> graph) {
+      super(graph);
+    }
+
+    @Override
+    protected Graph<Integer, Integer> getDelegate() {
+      if (stopped) {
+        throw new CancellationException();
+      }
+      return super.getDelegate();
+    }
+
+    @Override
+    public Integer getEdgeSource(Integer edge) {
+      return getDelegate().getEdgeSource(edge);
+    }
+
+    @Override
+    public Integer getEdgeTarget(Integer edge) {
+      return getDelegate().getEdgeTarget(edge);
+    }
+
+    @Override
+    public double getEdgeWeight(Integer edge) {
+      return getDelegate().getEdgeWeight(edge);
+    }
+  }
+
+  JGraphTPeer(String[] arguments) {
+    folder = Path.of(arguments[0]);
+    size = Integer.parseInt(arguments[1]);
+    source = Integer.parseInt(arguments[2]);
+    target = Integer.parseInt(arguments[3]);
+    directedEdges = read("directed");
+  }
+
+  String answer(String request) {
+    String[] words = request.split(" ", 0);
+    Stoppable graph = new Stoppable(graphFor(words[0]));
+    long millis = (long) (Double.parseDouble(words[1]) * 1000);
+    CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(() -> graph.stopped = true);
+    long start = System.nanoTime();
+    try {
+      return AlgorithmServer.reply(start, run(words[0], graph));
+    } catch (CancellationException stopped) {
+      return Timing.STOPPED;
+    }
+  }
+
+  private Graph<Integer, Integer> graphFor(String algorithm) {
+    return switch (algorithm) {
+      case "cores", "clustering", "lpa" -> graphs.computeIfAbsent("simple", this::load);
+      case "topological-order" -> graphs.computeIfAbsent("acyclic", this::load);
+      case "shortest-path", "spanning-forest" ->
+          new AsWeightedGraph<>(
+              graphFor("scc"), edge -> (double) directedEdges.get(3 * edge + 2), false, false);
+      default -> graphs.computeIfAbsent("directed", this::load);
+    };
+  }
+
+  private List<?> run(String algorithm, Graph<Integer, Integer> graph) {
+    return switch (algorithm) {
+      case "scc" ->
+          List.of(new GabowStrongConnectivityInspector<>(graph).stronglyConnectedSets().size());
+      case "shortest-path" -> {
+        GraphPath<Integer, Integer> path =
+            BidirectionalDijkstraShortestPath.findPathBetween(graph, source, target);
+        yield List.of(path == null ? 0 : path.getWeight());
+      }
+      case "spanning-forest" -> {
+        var forest = new KruskalMinimumSpanningTree<>(graph).getSpanningTree();
+        yield List.of(forest.getEdges().size(), forest.getWeight());
+      }
+      case "cores" -> greatestAndSum(new Coreness<>(graph).getScores());
+      case "clustering" ->
+          greatestAndSum(new ClusteringCoefficient<>(graph).getScores()).subList(1, 2);
+      case "betweenness" -> greatestAndSum(new BetweennessCentrality<>(graph).getScores());
+      case "lpa" ->
+          List.of(
+              new LabelPropagationClustering<>(graph, new Random(0))
+                  .getClustering()
+                  .getNumberClusters());
+      case "topological-order" -> {
+        int count = 0;
+        for (var order = new TopologicalOrderIterator<>(graph); order.hasNext(); order.next()) {
+          count++;
+        }
+        yield List.of(count);
+      }
+      default -> throw new IllegalArgumentException(algorithm);
+    };
+  }
+
+  private static List<Double> greatestAndSum(Map<Integer, ? extends Number> scores) {
+    DoubleSummaryStatistics all =
+        scores.values().stream().mapToDouble(Number::doubleValue).summaryStatistics();
+    return List.of(all.getMax(), all.getSum());
+  }
+
+  private Graph<Integer, Integer> load(String name) {
+    IntBuffer edges = read(name);
+    List<Pair<Integer, Integer>> pairs =
+        IntStream.range(0, edges.limit() / 3)
+            .mapToObj(edge -> Pair.of(edges.get(3 * edge), edges.get(3 * edge + 1)))
+            .toList();
+    return name.equals("simple")
+        ? new SparseIntUndirectedGraph(size, pairs)
+        : new SparseIntDirectedGraph(size, pairs);
+  }
+
+  private IntBuffer read(String name) {
+    try {
+      return ByteBuffer.wrap(Files.readAllBytes(folder.resolve(name + ".bin"))).asIntBuffer();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
