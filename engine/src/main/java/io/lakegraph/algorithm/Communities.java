@@ -10,6 +10,7 @@ import io.lakegraph.algorithm.Subgraph.Numbering;
 import io.lakegraph.algorithm.kernel.Csr;
 import io.lakegraph.algorithm.kernel.LabelPropagation;
 import io.lakegraph.algorithm.kernel.Modularity;
+import io.lakegraph.algorithm.kernel.Ranges;
 import io.lakegraph.algorithm.kernel.StrongComponents;
 import io.lakegraph.algorithm.kernel.WeakComponents;
 import io.lakegraph.data.Type;
@@ -17,6 +18,7 @@ import io.lakegraph.data.Vector;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.graph.table.Ints;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -160,18 +162,54 @@ final class Communities {
         column);
   }
 
-  /** For each vertex, the member of its group with the lowest id as the column shows it. */
+  /** For each vertex, the member of its group with the lowest id as shown. Takes the array over. */
   private static int[] firstMembers(Subgraph graph, int[] groups, Column column) {
     Type shown = Objects.requireNonNullElse(column.type(), graph.ids().type());
-    IntComparator order = graph.ids().order(graph.members(), shown);
     int[] first = Ints.filled(groups.length, -1);
-    for (int vertex = 0; vertex < groups.length; vertex++) {
-      int known = first[groups[vertex]];
-      if (known < 0 || order.compare(vertex, known) < 0) {
-        first[groups[vertex]] = vertex;
+    int[] candidates = candidates(graph, groups, shown);
+    IntComparator order = graph.ids().order(graph.inGraph(candidates), shown);
+    for (int candidate = 0; candidate < candidates.length; candidate++) {
+      int group = groups[candidates[candidate]];
+      if (first[group] < 0 || order.compare(candidate, first[group]) < 0) {
+        first[group] = candidate;
       }
     }
-    return Ints.gather(first, groups);
+    Ranges.forEach(
+        graph.job(),
+        groups.length,
+        (from, to, worker) -> {
+          for (int vertex = from; vertex < to; vertex++) {
+            groups[vertex] = candidates[first[groups[vertex]]];
+          }
+        });
+    return groups;
+  }
+
+  /** The vertex of lowest id in each run of one group, which in a large group leaves few. */
+  private static int[] candidates(Subgraph graph, int[] groups, Type shown) {
+    IntArrayList[] byWorker = new IntArrayList[graph.job().threads()];
+    Arrays.setAll(byWorker, worker -> new IntArrayList());
+    Ranges.forEach(
+        graph.job(),
+        groups.length,
+        (from, to, worker) -> {
+          IntComparator order =
+              graph.ids().order(graph.inGraph(Ints.range(from, to - from)), shown);
+          int best = 0;
+          for (int at = 1; at < to - from; at++) {
+            if (groups[from + at] != groups[from + best]) {
+              byWorker[worker].add(from + best);
+              best = at;
+            } else if (order.compare(at, best) < 0) {
+              best = at;
+            }
+          }
+          byWorker[worker].add(from + best);
+        });
+    for (int worker = 1; worker < byWorker.length; worker++) {
+      byWorker[0].addAll(byWorker[worker]);
+    }
+    return byWorker[0].toIntArray();
   }
 
   /** Refuses to give two groups one name, as ids that repeat across labels could. */

@@ -6,6 +6,7 @@ import io.lakegraph.flow.Job;
 import io.lakegraph.graph.Adjacency;
 import io.lakegraph.graph.Direction;
 import io.lakegraph.graph.table.Ints;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +48,9 @@ final class Subgraph {
       return;
     }
     int[] chosen = chosenVertices(selection);
-    members = numbering == Numbering.BY_ID ? Ints.gather(chosen, ids.sorted(chosen)) : chosen;
-    numbers = inverse(members, capacity);
+    int[] ordered = numbering == Numbering.BY_ID ? Ints.gather(chosen, ids.sorted(chosen)) : chosen;
+    members = Arrays.equals(ordered, Ints.range(0, capacity)) ? null : ordered;
+    numbers = members == null ? null : inverse(members, capacity);
   }
 
   private static int[] chosenVertices(Selection selection) {

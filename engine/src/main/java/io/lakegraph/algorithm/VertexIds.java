@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Goes between the numbers that vertices have in the graph and the ids that users know. */
 final class VertexIds {
@@ -104,7 +105,10 @@ final class VertexIds {
     int[] positions = Ints.range(0, numbers.length);
     if (selection.vertexLabels().size() == 1
         && of(numbers, numbers.length, type()) instanceof LongVector ids) {
-      LongArrays.radixSortIndirect(positions, ids.values(), 0, positions.length, false);
+      long[] values = ids.values();
+      if (IntStream.range(1, numbers.length).anyMatch(at -> values[at - 1] > values[at])) {
+        LongArrays.radixSortIndirect(positions, values, 0, positions.length, false);
+      }
     } else {
       IntArrays.mergeSort(positions, order(numbers, type()));
     }

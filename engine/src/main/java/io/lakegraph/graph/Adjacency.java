@@ -20,7 +20,6 @@ public final class Adjacency {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record KnownWeights(int column, double[] values) {}
 
-
   Adjacency(int capacity, int[] sortedVertices, int[] neighbors, Supplier<int[]> ordinals) {
     this.offsets = offsetsOf(sortedVertices, capacity);
     this.neighbors = neighbors;

@@ -41,6 +41,10 @@ public final class HopDistances {
   private int queued;
   private long unexploredEdges;
 
+  /** Written only so that the compiler keeps the reads that fill the cache. */
+  @SuppressWarnings("unused")
+  private int fetched;
+
   private HopDistances(Csr graph, @Nullable Csr reverse, Job job) {
     this.graph = graph;
     this.reverse = reverse;
@@ -83,15 +87,16 @@ public final class HopDistances {
       edges += graph.degree(current[i]);
     }
     unexploredEdges -= edges;
-    int[] next = IntArrays.grow(spare, (int) Math.min(edges, graph.size()) + 1, 0);
+    int[] next = IntArrays.grow(spare, (int) Math.min(edges, graph.size()), 0);
+    fetchLists();
     int count = 0;
     for (int i = 0; i < queued; i++) {
       for (int edge = graph.first(current[i]), end = graph.end(current[i]); edge < end; edge++) {
         int target = targets[edge];
-        long word = seen[target >>> 6];
-        next[count] = target;
-        count += (int) (~word >>> target) & 1;
-        seen[target >>> 6] = word | 1L << target;
+        if (isSeen(target) == 0) {
+          seen[target >>> 6] |= 1L << target;
+          next[count++] = target;
+        }
       }
     }
     for (int i = 0; i < count; i++) {
@@ -101,6 +106,15 @@ public final class HopDistances {
     queue = next;
     queued = count;
     return done + 1;
+  }
+
+  /** Reads the start of each queued vertex's list, with many cache misses under way. */
+  private void fetchLists() {
+    int read = 0;
+    for (int i = 0, lastEdge = graph.edgeCount() - 1; i < queued && lastEdge >= 0; i++) {
+      read += graph.target(Math.min(graph.first(queue[i]), lastEdge));
+    }
+    fetched = read;
   }
 
   private int expandWhileWide(int start, int limit) {

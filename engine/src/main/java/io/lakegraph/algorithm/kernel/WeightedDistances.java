@@ -30,12 +30,6 @@ public final class WeightedDistances {
   private final double bucketsPerUnit;
   private final Buckets[] waiting;
 
-  /** A bit for each vertex of an earlier bucket, which spares a look at its distance. */
-  private final long[] settled;
-
-  private final IntArrayList inBucket = new IntArrayList();
-  private long currentBucket;
-
   /** The vertices that one worker has lowered, by bucket. */
   private static final class Buckets {
     final Long2ObjectOpenHashMap<IntArrayList> vertices = new Long2ObjectOpenHashMap<>();
@@ -45,6 +39,9 @@ public final class WeightedDistances {
     int[] heads = {};
 
     double[] offers = {};
+    double[] known = {};
+    final int[] firsts = new int[VERTICES_PER_PASS];
+    final int[] ends = new int[VERTICES_PER_PASS];
 
     /** Written only so that the compiler keeps the reads that fill the cache. */
     @SuppressWarnings("unused")
@@ -53,6 +50,7 @@ public final class WeightedDistances {
     void makeRoom(int edges) {
       heads = IntArrays.grow(heads, edges, 0);
       offers = DoubleArrays.grow(offers, edges, 0);
+      known = DoubleArrays.grow(known, edges, 0);
     }
 
     void add(long bucket, int vertex) {
@@ -71,7 +69,6 @@ public final class WeightedDistances {
     this.job = job;
     distances = new double[graph.size()];
     Arrays.fill(distances, Double.POSITIVE_INFINITY);
-    settled = new long[Ranges.count(graph.size(), Long.SIZE)];
     bucketsPerUnit = 1 / delta(graph);
     waiting = new Buckets[job.threads()];
     Arrays.setAll(waiting, worker -> new Buckets());
@@ -124,15 +121,15 @@ public final class WeightedDistances {
 
   private void relax(long bucket, IntArrayList list) {
     int[] vertices = list.elements();
+    double[] current = DoubleArrays.grow(waiting[0].known, list.size(), 0);
+    waiting[0].known = current;
+    gatherDistances(vertices, list.size(), current);
     int count = 0;
     for (int i = 0; i < list.size(); i++) {
       // A vertex that fell to an earlier bucket was relaxed there.
-      int vertex = vertices[i];
-      vertices[count] = vertex;
-      count += (int) (~(bucketOf(distances[vertex]) - bucket) >>> 63);
+      vertices[count] = vertices[i];
+      count += (int) (~(bucketOf(current[i]) - bucket) >>> 63);
     }
-    enter(bucket);
-    inBucket.addElements(inBucket.size(), vertices, 0, count);
     if (count < LEAST_SHARED_BUCKET) {
       relax(vertices, 0, count, waiting[0]);
     } else {
@@ -144,36 +141,30 @@ public final class WeightedDistances {
     }
   }
 
-  private void enter(long bucket) {
-    if (bucket != currentBucket) {
-      for (int i = 0; i < inBucket.size(); i++) {
-        settled[inBucket.getInt(i) >>> 6] |= 1L << inBucket.getInt(i);
-      }
-      inBucket.clear();
-      currentBucket = bucket;
+  private void gatherDistances(int[] vertices, int count, double[] gathered) {
+    for (int i = 0; i < count; i++) {
+      gathered[i] = distances[vertices[i]];
     }
   }
 
-  /** In passes without unpredictable branches, so that each has many cache misses under way. */
+  /** Memory is read in passes that decide nothing, so that many cache misses are under way. */
   private void relax(int[] vertices, int from, int to, Buckets lowered) {
     int[] targets = graph.targets;
     for (int first = from; first < to; first += VERTICES_PER_PASS) {
       int last = Math.min(to, first + VERTICES_PER_PASS);
-      lowered.makeRoom(fetchEdges(vertices, first, last, lowered));
+      fetchEdges(vertices, first, last, lowered);
       int[] heads = lowered.heads;
       double[] offers = lowered.offers;
       int count = 0;
-      for (int i = first; i < last; i++) {
-        int vertex = vertices[i];
-        double distance = distances[vertex];
-        for (int edge = graph.first(vertex), end = graph.end(vertex); edge < end; edge++) {
-          int head = targets[edge];
-          heads[count] = head;
-          offers[count] = distance + graph.weight(edge);
-          count += (int) (~settled[head >>> 6] >>> head) & 1;
+      for (int i = 0; i < last - first; i++) {
+        double distance = distances[vertices[first + i]];
+        for (int edge = lowered.firsts[i], end = lowered.ends[i]; edge < end; edge++) {
+          heads[count] = targets[edge];
+          offers[count++] = distance + graph.weight(edge);
         }
       }
-      for (int i = keepLower(heads, offers, count) - 1; i >= 0; i--) {
+      gatherDistances(heads, count, lowered.known);
+      for (int i = keepLower(heads, offers, lowered.known, count) - 1; i >= 0; i--) {
         if (lower(heads[i], offers[i])) {
           lowered.add(bucketOf(offers[i]), heads[i]);
         }
@@ -181,33 +172,34 @@ public final class WeightedDistances {
     }
   }
 
-  /** Counts the edges of some vertices, and reads the ends of each list into the cache. */
-  private int fetchEdges(int[] vertices, int from, int to, Buckets lowered) {
+  /** Finds the lists of some vertices, and reads the ends of each into the cache. */
+  private void fetchEdges(int[] vertices, int from, int to, Buckets lowered) {
     int count = 0;
+    for (int i = 0; i < to - from; i++) {
+      lowered.firsts[i] = graph.first(vertices[from + i]);
+      lowered.ends[i] = graph.end(vertices[from + i]);
+      count += lowered.ends[i] - lowered.firsts[i];
+    }
+    lowered.makeRoom(count);
     double fetched = 0;
-    for (int i = from; i < to; i++) {
-      int first = graph.first(vertices[i]);
-      int last = graph.end(vertices[i]) - 1;
-      if (first <= last) {
-        count += last - first + 1;
-        fetched +=
-            (graph.target(first) ^ graph.target(last)) + graph.weight(first) + graph.weight(last);
-      }
+    for (int i = 0, lastEdge = graph.edgeCount() - 1; count > 0 && i < to - from; i++) {
+      int first = Math.min(lowered.firsts[i], lastEdge);
+      int last = Math.min(lowered.ends[i], lastEdge);
+      fetched +=
+          (graph.target(first) ^ graph.target(last)) + graph.weight(first) + graph.weight(last);
     }
     lowered.fetched = fetched;
-    return count;
   }
 
   /** Distances are never negative, so they are ordered as their bits are. */
-  private int keepLower(int[] heads, double[] offers, int count) {
+  private static int keepLower(int[] heads, double[] offers, double[] known, int count) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      int head = heads[i];
       double offer = offers[i];
-      heads[kept] = head;
+      heads[kept] = heads[i];
       offers[kept] = offer;
-      long known = Double.doubleToRawLongBits(distances[head]);
-      kept += (int) ((Double.doubleToRawLongBits(offer) - known) >>> 63);
+      kept +=
+          (int) ((Double.doubleToRawLongBits(offer) - Double.doubleToRawLongBits(known[i])) >>> 63);
     }
     return kept;
   }
