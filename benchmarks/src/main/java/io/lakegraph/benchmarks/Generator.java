@@ -52,30 +52,33 @@ final class Generator {
   }
 
   static Path derivedFolder(DataSet set, Path data, Settings settings) {
-    String recipe = data + " " + data.toFile().lastModified() + set.sections("derive");
+    String recipe = data + " " + data.toFile().lastModified();
     return settings
         .work()
         .resolve(set.name() + "-derived-" + Integer.toHexString(recipe.hashCode()));
   }
 
-  /** Has Spark make further tables out of the data, unless it has done so before. */
+  /** Has an engine make further tables out of the data, unless it has done so before. */
   static void derive(DataSet set, Path folder, Settings settings, Scratch scratch)
       throws IOException {
-    Path complete = folder.resolve("complete");
-    if (set.sections("derive").isEmpty() || Files.exists(complete)) {
-      return;
-    }
-    Scratch.empty(folder);
-    List<String> command = Child.server(SparkPeer.NAME, false, settings, scratch);
-    try (Child spark = new Child(command, DERIVING_TIME, scratch)) {
-      for (Section script : set.sections("derive")) {
-        System.err.println("making " + script.name() + " in " + folder);
-        spark.run(scratch.expand(script.body()));
+    for (Section script : set.sections("derive")) {
+      Path tables = folder.resolve(script.name());
+      Path recipe = folder.resolve(script.name() + ".sql");
+      if (Files.exists(recipe) && Files.readString(recipe).strip().equals(script.body())) {
+        continue;
       }
-    } catch (EngineFailure e) {
-      throw LakegraphException.io("derive the tables of " + set.name(), e);
+      System.err.println("making " + tables);
+      Files.deleteIfExists(recipe);
+      Scratch.empty(tables);
+      String engine = script.attribute("engine", Settings.LAKEGRAPH);
+      try (Child child =
+          new Child(Child.server(engine, false, settings, scratch), DERIVING_TIME, scratch)) {
+        child.run(scratch.expand(script.body()));
+      } catch (EngineFailure e) {
+        throw LakegraphException.io("make " + tables, e);
+      }
+      Files.writeString(recipe, script.body());
     }
-    Files.createFile(complete);
   }
 
   private static void write(Section table, Path folder, Statement statement)

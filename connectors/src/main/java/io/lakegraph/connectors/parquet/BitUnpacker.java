@@ -25,8 +25,8 @@ final class BitUnpacker {
         long window = window(words, bit);
         target[i] = (int) window & mask;
         target[i + 1] = (int) (window >>> width) & mask;
-        target[i + 2] = (int) (window >>> 2 * width) & mask;
-        target[i + 3] = (int) (window >>> 3 * width) & mask;
+        target[i + 2] = (int) (window >>> (2 * width)) & mask;
+        target[i + 3] = (int) (window >>> (3 * width)) & mask;
       }
     } else if (2 * width <= WINDOW_BITS) {
       for (; i < end - 1; i += 2, bit += 2L * width) {
