@@ -25,6 +25,9 @@ record DataSet(String name, List<Section> header, List<Workload> workloads) {
         other.header().stream()
             .filter(part -> Set.of("load", "macros").contains(part.kind()))
             .forEach(header::add);
+      } else if (section.kind().equals("data")) {
+        header.add(section);
+        header.addAll(read(file.resolveSibling(section.name() + ".txt")).sections("table"));
       } else {
         current.add(section);
       }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import io.lakegraph.error.ErrorCode;
+import io.lakegraph.error.Hints;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.graph.GraphSchema;
 import io.lakegraph.graph.Label;
@@ -15,6 +16,7 @@ import io.lakegraph.sql.Statement.Role;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes graph schemas from declarations, and says how two of them differ. */
 public final class GraphSchemas {
   public static final GraphSchema EMPTY = new GraphSchema(List.of(), List.of());
+
+  /** Shorter names, such as "cat" and "car", differ by little on purpose. */
+  private static final int SHORTEST_SLIP = 5;
 
   private final List<Label.Vertex> vertices;
   private final List<Label.Edge> edges;
@@ -131,7 +136,7 @@ public final class GraphSchemas {
   /** A label that an end names and that nothing declares is implied by that end. */
   private @Nullable String endLabel(LabelColumn end, Type type) {
     Name named = end.endLabel();
-    if (named != null && current().find(named.text()) == null) {
+    if (named != null && current().find(named.text()) == null && !isSlip(named)) {
       vertices.add(new Label.Vertex(named.text(), List.of(new Field("id", type)), 0, true));
     }
     List<Label.Vertex> candidates = named == null ? vertices : List.of(declaredVertex(named));
@@ -154,6 +159,16 @@ public final class GraphSchemas {
           .at(end.name().at());
     }
     return named == null ? null : candidates.get(0).name();
+  }
+
+  /** A name one letter from a declared label's is a mistake, not a new label. */
+  private boolean isSlip(Name name) {
+    return vertices.stream()
+        .anyMatch(
+            label ->
+                !label.implied()
+                    && name.text().length() >= SHORTEST_SLIP
+                    && Hints.editDistance(name.key(), label.name().toLowerCase(Locale.ROOT)) == 1);
   }
 
   private static int key(Map<Role, Integer> keys, Role role, Name label, String words) {

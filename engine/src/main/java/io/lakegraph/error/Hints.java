@@ -48,7 +48,7 @@ public final class Hints {
   }
 
   /** Counts insertions, deletions, replacements and swaps of neighbouring letters. */
-  private static int editDistance(String a, String b) {
+  public static int editDistance(String a, String b) {
     int[][] cost = new int[a.length() + 1][b.length() + 1];
     for (int i = 0; i <= a.length(); i++) {
       for (int j = 0; j <= b.length(); j++) {

@@ -109,7 +109,8 @@ final class ValueCasts {
     }
     if (to.kind() == Kind.BOOLEAN) {
       boolean isTrue = exact.signum() != 0;
-      return mayCut || !isTrue || exact.compareTo(BigDecimal.ONE) == 0 ? isTrue : null;
+      boolean fits = mayCut || !isTrue || exact.compareTo(BigDecimal.ONE) == 0;
+      return fits ? isTrue : null;
     }
     return to.isInteger() ? Decimals.toInteger(exact, to, mayCut) : Decimals.fit(exact, to);
   }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -32,6 +33,21 @@ public record FileScan(
 
   /** One file in one scan, as pieces that threads read at once. Pieces are begun in order. */
   public interface Pieces {
+    /** One piece for each item, read by the given function. */
+    static <T> Pieces of(List<T> items, BiPredicate<T, BatchConsumer> reader) {
+      return new Pieces() {
+        @Override
+        public int count() {
+          return items.size();
+        }
+
+        @Override
+        public boolean read(int piece, BatchConsumer out) {
+          return reader.test(items.get(piece), out);
+        }
+      };
+    }
+
     int count();
 
     boolean read(int piece, BatchConsumer out);

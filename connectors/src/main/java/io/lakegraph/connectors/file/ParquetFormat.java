@@ -13,7 +13,6 @@ import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
-import io.lakegraph.flow.BatchConsumer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -75,21 +74,14 @@ final class ParquetFormat implements FileFormat {
     List<String> names =
         request.wanted().stream().map(column -> match(column, parquet, file).name()).toList();
     List<ParquetFile.Split> splits = parquet.splits(usable);
-    return new FileScan.Pieces() {
-      @Override
-      public int count() {
-        return splits.size();
-      }
-
-      @Override
-      public boolean read(int piece, BatchConsumer out) {
-        return parquet.read(
-            splits.get(piece),
-            names,
-            batchRows,
-            batch -> out.accept(convert(batch, request.wanted(), file)));
-      }
-    };
+    return FileScan.Pieces.of(
+        splits,
+        (split, out) ->
+            parquet.read(
+                split,
+                names,
+                batchRows,
+                batch -> out.accept(convert(batch, request.wanted(), file))));
   }
 
   private static boolean sameValues(Type first, Type second) {

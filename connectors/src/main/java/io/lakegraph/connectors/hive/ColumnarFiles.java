@@ -14,7 +14,6 @@ import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Vector;
 import io.lakegraph.error.LakegraphException;
-import io.lakegraph.flow.BatchConsumer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,21 +59,14 @@ final class ColumnarFiles implements FileScan.Opener {
             .map(Field::name)
             .toList();
     List<ParquetFile.Split> splits = opened.splits(usable(filters, inFile));
-    return new FileScan.Pieces() {
-      @Override
-      public int count() {
-        return splits.size();
-      }
-
-      @Override
-      public boolean read(int piece, BatchConsumer out) {
-        return opened.read(
-            splits.get(piece),
-            names,
-            batchRows,
-            batch -> out.accept(complete(batch, request.wanted(), inFile, file)));
-      }
-    };
+    return FileScan.Pieces.of(
+        splits,
+        (split, out) ->
+            opened.read(
+                split,
+                names,
+                batchRows,
+                batch -> out.accept(complete(batch, request.wanted(), inFile, file))));
   }
 
   private synchronized Configuration configuration() {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Delimited text. A header gives the cells names; without one they go by position. */
@@ -104,16 +105,21 @@ public final class CsvSyntax implements TextSyntax {
   }
 
   private static String layoutHint(List<String> cells) {
-    for (String other : List.of("\t", ";", "|")) {
-      if (cells.stream().anyMatch(cell -> cell.contains(other))) {
-        return "To split cells at the separator that the line has, set "
+    String other = otherSeparator(cells);
+    return other == null
+        ? LAYOUT_HINT
+        : "To split cells at the separator that the line has, set "
             + CsvDialect.SEPARATOR_OPTION
             + " = '"
             + other.replace("\t", "\\t")
             + "'.";
-      }
-    }
-    return LAYOUT_HINT;
+  }
+
+  private static @Nullable String otherSeparator(List<String> cells) {
+    return Stream.of("\t", ";", "|")
+        .filter(other -> cells.stream().anyMatch(cell -> cell.contains(other)))
+        .findFirst()
+        .orElse(null);
   }
 
   /** A first line that is no row has likelier causes than a later one. */
@@ -149,6 +155,12 @@ public final class CsvSyntax implements TextSyntax {
       List<Field> found = new ArrayList<>();
       visit(List.of(file), (unused, chunk) -> widenBy(chunk, found));
       row = InferredTypes.widen(row, Type.row(found));
+    }
+    List<String> names = Field.names(row.fields());
+    if (names.size() == 1 && dialect.separator().equals(",") && otherSeparator(names) != null) {
+      throw Faults.bad(
+          "the header has no comma, and seems to have another separator",
+          layoutHint(names) + " If it is one name, list the column in CREATE TABLE.");
     }
     return InferredTypes.settled(row.fields());
   }

@@ -114,6 +114,8 @@ class CsvSourceTest {
     String text = "id;name\n1;Ann\n;\n2;Bo\n;\n";
     assertThatThrownBy(people(text, HEADER_OPTION, "true")::read)
         .hasMessageContaining(SEPARATOR_OPTION + " = ';'");
+    assertThatThrownBy(table(List.of(), text, HEADER_OPTION, "true")::source)
+        .hasMessageContaining(SEPARATOR_OPTION + " = ';'");
     assertThat(people(text, HEADER_OPTION, "true", SEPARATOR_OPTION, ";").read())
         .isEqualTo(ANN_AND_BO);
   }
