@@ -107,7 +107,7 @@ final class AlgorithmBenchmark {
         "%s %s: %d vertices, %d edges%n", graph, size, input.vertices(), input.edges());
     List<AlgorithmRow> added =
         algorithms.stream().map(one -> new AlgorithmRow(graph + " " + size, one)).toList();
-    try (Scratch scratch = new Scratch(work, input.folder())) {
+    try (Scratch scratch = new Scratch(work, input.folder(), input.folder())) {
       new AlgorithmTrials(root, options, input, scratch, added).run(peers);
     }
     rows.addAll(added);

@@ -41,10 +41,6 @@ public final class HopDistances {
   private int queued;
   private long unexploredEdges;
 
-  /** Written only so that the compiler keeps the reads that fill the cache. */
-  @SuppressWarnings("unused")
-  private int fetched;
-
   private HopDistances(Csr graph, @Nullable Csr reverse, Job job) {
     this.graph = graph;
     this.reverse = reverse;
@@ -82,39 +78,28 @@ public final class HopDistances {
   private int expandThin(int done) {
     int[] targets = graph.targets;
     int[] current = queue;
-    long edges = 0;
-    for (int i = 0; i < queued; i++) {
-      edges += graph.degree(current[i]);
-    }
-    unexploredEdges -= edges;
-    int[] next = IntArrays.grow(spare, (int) Math.min(edges, graph.size()), 0);
-    fetchLists();
+    int[] next = spare;
     int count = 0;
     for (int i = 0; i < queued; i++) {
-      for (int edge = graph.first(current[i]), end = graph.end(current[i]); edge < end; edge++) {
+      int first = graph.first(current[i]);
+      int end = graph.end(current[i]);
+      unexploredEdges -= end - first;
+      if (next.length - count < end - first) {
+        next = IntArrays.grow(next, count + end - first);
+      }
+      for (int edge = first; edge < end; edge++) {
         int target = targets[edge];
         if (isSeen(target) == 0) {
           seen[target >>> 6] |= 1L << target;
+          hops[target] = done + 1;
           next[count++] = target;
         }
       }
-    }
-    for (int i = 0; i < count; i++) {
-      hops[next[i]] = done + 1;
     }
     spare = current;
     queue = next;
     queued = count;
     return done + 1;
-  }
-
-  /** Reads the start of each queued vertex's list, with many cache misses under way. */
-  private void fetchLists() {
-    int read = 0;
-    for (int i = 0, lastEdge = graph.edgeCount() - 1; i < queued && lastEdge >= 0; i++) {
-      read += graph.target(Math.min(graph.first(queue[i]), lastEdge));
-    }
-    fetched = read;
   }
 
   private int expandWhileWide(int start, int limit) {

@@ -156,7 +156,7 @@ public final class Triangles {
 
     Counter(long[] links) {
       this.links = links;
-      marks = new long[Ranges.count(links.length, Long.SIZE)];
+      marks = new long[Ranges.count(outgoing.size(), Long.SIZE)];
       doubleMarks = new long[marks.length];
     }
 
