@@ -1,6 +1,5 @@
 package io.lakegraph.catalog;
 
-
 import io.lakegraph.catalog.Definition.Section;
 import java.util.HashMap;
 import java.util.HashSet;
