@@ -1,5 +1,8 @@
 package io.lakegraph.connectors.hudi;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakegraph.data.BytesVector;
 import io.lakegraph.data.LongVector;
 import io.lakegraph.data.Type;
 import io.lakegraph.data.Vector;
@@ -12,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.LongIterator;
 
 /**
@@ -26,6 +30,7 @@ final class LogChanges {
   private final KeyTable records;
   private final List<RowVersion> versions = new ArrayList<>();
   private final AtomicLongArray positions;
+  private final @Nullable KeyFilter filter;
 
   /** The changes by their row in the base file, and then the records that it does not have. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -48,6 +53,7 @@ final class LogChanges {
     for (HoodieLogBlock block : blocks) {
       HudiTable.guarded(decoder.file(block), () -> add(block, slice, decoder, job));
     }
+    filter = positional ? null : new KeyFilter((BytesVector) records.keys(0, versions.size())[0]);
     positions = new AtomicLongArray(versions.size());
     long[] stated = positional ? ((LongVector) records.keys(0, versions.size())[0]).values() : null;
     for (int i = 0; i < versions.size(); i++) {
@@ -102,11 +108,12 @@ final class LogChanges {
 
   /** Of several base rows with one key, Hudi changes the first. Any thread may call this. */
   void locate(Vector baseKeys, long firstRow) {
-    int[] numbers = new int[baseKeys.size()];
-    records.find(new Vector[] {baseKeys}, numbers.length, numbers);
-    for (int row = 0; row < numbers.length; row++) {
-      if (numbers[row] != KeyTable.ABSENT) {
-        positions.accumulateAndGet(numbers[row], firstRow + row, Math::min);
+    int[] rows = new int[baseKeys.size()];
+    int[] numbers = new int[requireNonNull(filter).select((BytesVector) baseKeys, rows)];
+    records.find(new Vector[] {baseKeys.gather(rows, numbers.length)}, numbers.length, numbers);
+    for (int i = 0; i < numbers.length; i++) {
+      if (numbers[i] != KeyTable.ABSENT) {
+        positions.accumulateAndGet(numbers[i], firstRow + rows[i], Math::min);
       }
     }
   }
