@@ -23,8 +23,6 @@ final class AlgorithmBenchmark {
         --seconds S       how long each engine repeats an algorithm (default: 1)
         --limit S         seconds before a library is stopped, at least (default: 5)
         --work DIR        for the graphs' files (default: target/benchmarks)
-      Graphs: %s
-      Algorithms: %s
       """;
   private static final Map<String, String> DEFAULTS =
       Map.ofEntries(
@@ -51,7 +49,8 @@ final class AlgorithmBenchmark {
     List<Section> algorithms = Section.readAll(root.resolve("benchmarks/algorithms/calls.txt"));
     List<String> known = algorithms.stream().map(Section::name).toList();
     if (arguments.contains("--help")) {
-      System.out.printf(USAGE, String.join(" ", GRAPHS), String.join(" ", known));
+      System.out.println(USAGE + "Graphs: " + String.join(" ", GRAPHS));
+      System.out.println("Algorithms: " + String.join(" ", known));
       return 0;
     }
     AlgorithmBenchmark benchmark = new AlgorithmBenchmark(root, arguments);

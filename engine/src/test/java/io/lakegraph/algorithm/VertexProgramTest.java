@@ -126,6 +126,45 @@ public class VertexProgramTest {
     }
   }
 
+  /** Sends zero to all neighbours, and gives a row for each vertex that gets a message. */
+  public static final class Zeros implements VertexProgram {
+    private boolean[] reached = {};
+
+    @Override
+    public List<Field> columns() {
+      return List.of(new Field("reached", Type.BOOLEAN));
+    }
+
+    @Override
+    public Combiner combiner() {
+      return Combiner.SUM;
+    }
+
+    @Override
+    public void start(io.lakegraph.udf.Arguments arguments, Vertices vertices) {
+      reached = new boolean[vertices.count()];
+    }
+
+    @Override
+    public void init(Vertex vertex) {
+      vertex.sendToNeighbors(vertex.index() % 2 == 0 ? 0.0 : -0.0);
+      vertex.voteToHalt();
+    }
+
+    @Override
+    public void compute(Vertex vertex, Messages messages) {
+      reached[vertex.index()] = messages.hasNext();
+      vertex.voteToHalt();
+    }
+
+    @Override
+    public void finish(Vertex vertex, Consumer<List<?>> rows) {
+      if (reached[vertex.index()]) {
+        rows.accept(List.of(true));
+      }
+    }
+  }
+
   @BeforeEach
   void loadARandomGraph() {
     session = Session.open(folder);
@@ -149,6 +188,13 @@ public class VertexProgramTest {
 
   private List<List<Object>> sorted(String query) {
     return session.query("SELECT * FROM (" + query + ") ORDER BY 1, 2").rows();
+  }
+
+  @Test
+  void aSumOfZeroIsStillAMessage() {
+    define(Zeros.class);
+    assertThat(sorted("CALL f()"))
+        .isEqualTo(sorted("MATCH (a)-[:e]->(b) RETURN DISTINCT b.id AS id, true AS reached"));
   }
 
   @Test
