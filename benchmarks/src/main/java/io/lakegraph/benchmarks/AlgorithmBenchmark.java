@@ -12,6 +12,8 @@ import java.util.Map;
 /** Times the algorithms beside GAP, igraph and JGraphT, and prints the ratios and targets. */
 final class AlgorithmBenchmark {
   private static final List<String> GRAPHS = List.of("friends", "grid", "rmat");
+
+  @SuppressWarnings("InlineFormatString") // Too long to read in the middle of a method.
   private static final String USAGE =
       """
       Usage: benchmarks/run algorithms [OPTION]... [GRAPH]... [ALGORITHM]...
@@ -24,6 +26,7 @@ final class AlgorithmBenchmark {
         --limit S         seconds before a library is stopped, at least (default: 5)
         --work DIR        for the graphs' files (default: target/benchmarks)
       """;
+
   private static final Map<String, String> DEFAULTS =
       Map.ofEntries(
           Map.entry("--gap", ""),
