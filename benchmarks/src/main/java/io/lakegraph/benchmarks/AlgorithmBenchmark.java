@@ -41,6 +41,7 @@ final class AlgorithmBenchmark {
   private final List<String> names = new ArrayList<>();
   private final Options options;
   private final List<AlgorithmRow> rows = new ArrayList<>();
+  private final List<String> failures = new ArrayList<>();
 
   private AlgorithmBenchmark(Path root, List<String> arguments) {
     this.root = root;
@@ -78,24 +79,18 @@ final class AlgorithmBenchmark {
       String size = forced.isEmpty() ? algorithm.attribute("size", "m") : forced;
       bySize.computeIfAbsent(size, absent -> new ArrayList<>()).add(algorithm);
     }
-    try {
-      for (String graph : chosen(GRAPHS)) {
-        for (Map.Entry<String, List<Section>> group : bySize.entrySet()) {
-          run(graph, group.getKey(), group.getValue());
-        }
+    for (String graph : chosen(GRAPHS)) {
+      for (Map.Entry<String, List<Section>> group : bySize.entrySet()) {
+        run(graph, group.getKey(), group.getValue());
       }
-      return rows.stream().allMatch(AlgorithmRow::agrees) ? 0 : 1;
-    } catch (EngineFailure e) {
-      System.err.println(e.getMessage());
-      return 1;
-    } finally {
-      System.out.println(AlgorithmRow.HEADER);
-      rows.forEach(row -> System.out.println(row.line()));
     }
+    System.out.println(AlgorithmRow.HEADER);
+    rows.stream().filter(AlgorithmRow::hasRun).forEach(row -> System.out.println(row.line()));
+    failures.forEach(System.out::println);
+    return failures.isEmpty() && rows.stream().allMatch(AlgorithmRow::agrees) ? 0 : 1;
   }
 
-  private void run(String graph, String size, List<Section> algorithms)
-      throws IOException, EngineFailure {
+  private void run(String graph, String size, List<Section> algorithms) throws IOException {
     List<String> peers = new ArrayList<>(List.of(options.require("--peers").split(",", 0)));
     peers.remove("none");
     if (!AlgorithmRow.LIBRARIES.containsAll(peers)) {
@@ -111,6 +106,8 @@ final class AlgorithmBenchmark {
         algorithms.stream().map(one -> new AlgorithmRow(graph + " " + size, one)).toList();
     try (Scratch scratch = new Scratch(work, input.folder(), input.folder())) {
       new AlgorithmTrials(root, options, input, scratch, added).run(peers);
+    } catch (EngineFailure e) {
+      failures.add("FAILED on " + graph + " " + size + ": " + e.getMessage());
     }
     rows.addAll(added);
   }

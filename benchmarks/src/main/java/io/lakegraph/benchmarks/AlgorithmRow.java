@@ -48,6 +48,10 @@ final class AlgorithmRow {
     System.err.printf("%s %s %s: %s%n", graph, algorithm.name(), engine, time(engine));
   }
 
+  boolean hasRun() {
+    return !timings.isEmpty();
+  }
+
   Timing ours() {
     return requireNonNull(timings.get(Settings.LAKEGRAPH));
   }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jgrapht.Graph;
 import org.jgrapht.GraphPath;
 import org.jgrapht.alg.clustering.LabelPropagationClustering;
-import org.jgrapht.alg.connectivity.GabowStrongConnectivityInspector;
+import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
 import org.jgrapht.alg.scoring.BetweennessCentrality;
 import org.jgrapht.alg.scoring.ClusteringCoefficient;
 import org.jgrapht.alg.scoring.Coreness;
@@ -109,7 +109,7 @@ final class JGraphTPeer {
   private List<?> run(String algorithm, Graph<Integer, Integer> graph) {
     return switch (algorithm) {
       case "scc" ->
-          List.of(new GabowStrongConnectivityInspector<>(graph).stronglyConnectedSets().size());
+          List.of(new KosarajuStrongConnectivityInspector<>(graph).stronglyConnectedSets().size());
       case "shortest-path" -> {
         GraphPath<Integer, Integer> path =
             BidirectionalDijkstraShortestPath.findPathBetween(graph, source, target);
