@@ -95,7 +95,7 @@ enum DateUnit {
 
   long extract(LocalDateTime time) {
     return switch (this) {
-      case MICROSECOND -> time.getSecond() * 1_000_000L + time.toLocalTime().getNano() / 1_000;
+      case MICROSECOND -> time.getSecond() * 1_000_000L + time.getNano() / 1_000;
       case MILLISECOND -> MICROSECOND.extract(time) / 1_000;
       case SECOND -> time.getSecond();
       case MINUTE -> time.getMinute();
