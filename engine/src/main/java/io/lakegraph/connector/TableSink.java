@@ -1,6 +1,7 @@
 package io.lakegraph.connector;
 
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 
 /** One statement's write. Nothing of it is visible before {@link #commit()}. */
@@ -11,8 +12,11 @@ public interface TableSink extends AutoCloseable {
    */
   BatchConsumer writer(Worker worker);
 
-  /** Publishes the rows, and says where they are, for the statement's summary. */
-  String commit();
+  /**
+   * Publishes the rows, and says where they are, for the statement's summary. Long work before that
+   * runs on the job's threads and stops when it is cancelled.
+   */
+  String commit(Job job);
 
   /** Removes whatever was not committed. */
   @Override

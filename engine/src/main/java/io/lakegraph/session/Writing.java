@@ -150,7 +150,7 @@ final class Writing {
           table.name(),
           count,
           count == 1 ? "row" : "rows",
-          sink.commit());
+          sink.commit(run.job()));
     }
   }
 

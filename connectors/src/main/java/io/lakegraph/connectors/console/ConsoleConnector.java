@@ -10,6 +10,7 @@ import io.lakegraph.connectors.text.TextOutput;
 import io.lakegraph.data.Batch;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 import java.io.IOException;
 import java.util.Set;
@@ -68,7 +69,7 @@ public final class ConsoleConnector implements Connector {
     }
 
     @Override
-    public String commit() {
+    public String commit(Job job) {
       return formatter == null ? "nowhere (" + SKIP + " is set)" : "standard output";
     }
 

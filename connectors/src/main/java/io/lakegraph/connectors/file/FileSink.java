@@ -11,6 +11,7 @@ import io.lakegraph.data.Field;
 import io.lakegraph.error.ErrorCode;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -90,7 +91,7 @@ final class FileSink implements TableSink {
   }
 
   @Override
-  public String commit() {
+  public String commit(Job job) {
     try {
       String splitLine = table.options().find(FileConnector.SPLIT_LINE);
       if (splitLine != null) {

@@ -12,6 +12,7 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -142,10 +143,10 @@ final class HudiSink implements TableSink {
   }
 
   @Override
-  public String commit() {
+  public String commit(Job job) {
     batches.sort(Comparator.comparingLong(Numbered::morsel));
     StagedRows rows = new StagedRows(target, batches.stream().map(Numbered::rows).toList());
-    return new HudiWrite(target, config, rows, overwrite).commit();
+    return new HudiWrite(target, config, rows, overwrite, job).commit();
   }
 
   @Override

@@ -49,10 +49,13 @@ final class HudiWrite {
   private final HoodieWriteConfig config;
   private final StagedRows rows;
   private final boolean overwrite;
+  private final Job job;
 
   private record Share(String partition, LongList rows) {}
 
-  HudiWrite(WriteTarget target, HoodieWriteConfig config, StagedRows rows, boolean overwrite) {
+  HudiWrite(
+      WriteTarget target, HoodieWriteConfig config, StagedRows rows, boolean overwrite, Job job) {
+    this.job = job;
     this.target = target;
     this.config = config;
     this.rows = rows;
@@ -164,6 +167,7 @@ final class HudiWrite {
               file.getTotalErrorRecords() + " rows could not be written", file.getGlobalError());
         }
       }
+      job.checkCancelled();
       client.commit(instant, files, Option.empty(), action, overwrite ? stored : new HashMap<>());
     } catch (RuntimeException | Error e) {
       // A failure after the commit, in compaction say, must not undo it.
@@ -203,7 +207,7 @@ final class HudiWrite {
     meta.getActiveTimeline()
         .transitionRequestedToInflight(
             meta.createNewInstant(HoodieInstant.State.REQUESTED, action, instant), Option.empty());
-    Job job = Job.withDefaults();
+
     List<Share> shares = new ArrayList<>();
     rows.byPartition()
         .forEach(
@@ -227,11 +231,26 @@ final class HudiWrite {
     return files.stream().flatMap(List::stream).toList();
   }
 
+  private LongIterator cancellable(LongIterator numbers) {
+    return new LongIterator() {
+      @Override
+      public boolean hasNext() {
+        return numbers.hasNext();
+      }
+
+      @Override
+      public long nextLong() {
+        job.checkCancelled();
+        return numbers.nextLong();
+      }
+    };
+  }
+
   private List<WriteStatus> writeShare(
       HoodieTable<?, ?, ?, ?> table, Share share, int number, String instant) {
     String filePrefix = FSUtils.createNewFileIdPfx();
     List<WriteStatus> files = new ArrayList<>();
-    for (LongIterator next = share.rows().iterator(); next.hasNext(); ) {
+    for (LongIterator next = cancellable(share.rows().iterator()); next.hasNext(); ) {
       String fileId = FSUtils.createNewFileId(filePrefix, files.size());
       Task task = new Task(number);
       try {

@@ -10,6 +10,7 @@ import io.lakegraph.error.LakegraphException;
 import io.lakegraph.expr.Cast;
 import io.lakegraph.expr.Casts;
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -152,7 +153,7 @@ final class JdbcSink implements TableSink {
   }
 
   @Override
-  public synchronized String commit() {
+  public synchronized String commit(Job job) {
     try {
       link.connection().commit();
       return table.sql();

@@ -11,6 +11,7 @@ import io.lakegraph.connectors.text.AwkwardText;
 import io.lakegraph.connectors.text.CsvDialect;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
+import io.lakegraph.flow.Job;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -200,7 +201,8 @@ class FileSinkTest {
     try (TableSink sink = table.sink(true)) {
       table.prepare(sink, List.of(row(2L, "a"), row(3L, "b")));
       Files.createSymbolicLink(folder.resolve("name=b"), folder.resolve("nowhere"));
-      assertThatThrownBy(sink::commit).hasMessageContaining("cannot write");
+      assertThatThrownBy(() -> sink.commit(Job.withDefaults()))
+          .hasMessageContaining("cannot write");
       assertThat(filesOnDisk()).filteredOn(name -> name.startsWith("name=a/")).hasSize(2);
       assertThat(table.read()).containsExactly(row(1L, "a"));
     }

@@ -81,7 +81,7 @@ record FileTable(TableDefinition definition) {
   void write(List<List<Object>> rows, boolean overwrite) {
     try (TableSink sink = sink(overwrite)) {
       prepare(sink, rows);
-      sink.commit();
+      sink.commit(Job.withDefaults());
     }
   }
 

@@ -16,6 +16,7 @@ import io.lakegraph.connectors.hadoop.RandomInput;
 import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -95,7 +96,7 @@ class HdfsTest {
           BatchConsumer writer = sink.writer(new Worker(0));
           writer.accept(Batch.of(Field.types(table.columns()), rows));
           writer.finish();
-          sink.commit();
+          sink.commit(Job.withDefaults());
         }
       }
       assertThat(read(new FileConnector().source(table)))

@@ -13,6 +13,7 @@ import io.lakegraph.data.Batch;
 import io.lakegraph.data.Field;
 import io.lakegraph.data.Type;
 import io.lakegraph.flow.BatchConsumer;
+import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -61,7 +62,7 @@ class HudiSinkTest {
       BatchConsumer writer = sink.writer(new Worker(0));
       writer.accept(Batch.of(Field.types(table.columns()), Arrays.asList(rows)));
       writer.finish();
-      return sink.commit();
+      return sink.commit(Job.withDefaults());
     }
   }
 
@@ -111,6 +112,23 @@ class HudiSinkTest {
   }
 
   @Test
+  void aCancelledWriteCommitsNothing() {
+    TableDefinition table = table(COLUMNS, List.of("id"), List.of(), Map.of());
+    write(table, false, row(1, 1, "Oslo"));
+    List<List<Object>> before = rows(table);
+    Job job = Job.withDefaults();
+    job.cancel();
+    for (boolean overwrite : new boolean[] {false, true}) {
+      try (TableSink sink = new HudiConnector().sink(table, overwrite)) {
+        sink.writer(new Worker(0))
+            .accept(Batch.of(Field.types(COLUMNS), List.of(row(2, 1, "Rome"))));
+        assertThatThrownBy(() -> sink.commit(job)).hasMessageContaining("cancelled");
+      }
+      assertThat(rows(table)).isEqualTo(before);
+    }
+  }
+
+  @Test
   void otherReadersAgreeWithTheMetaColumnsAndTheirStatistics() throws IOException, SQLException {
     TableDefinition table =
         table(
@@ -125,7 +143,7 @@ class HudiSinkTest {
               .mapToObj(i -> row(i * 7919 % 90_000, i, i % 3 == 0 ? null : "c" + i % 5))
               .toList();
       sink.writer(new Worker(0)).accept(Batch.of(Field.types(COLUMNS), rows));
-      sink.commit();
+      sink.commit(Job.withDefaults());
     }
     String files = "'" + folder + "/*.parquet'";
     String query =
