@@ -62,7 +62,8 @@ final class HudiWriter {
         more = rows.next();
         if (!more || records.size() == COMMIT_ROWS) {
           String instant = client.startCommit();
-          client.commit(instant, client.insert(records, instant));
+          // The keys are new, and looking them up would read every earlier key at each commit.
+          client.commit(instant, client.insertPreppedRecords(records, instant));
           records.clear();
         }
       }
