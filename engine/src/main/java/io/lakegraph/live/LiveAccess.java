@@ -97,8 +97,9 @@ public final class LiveAccess implements AutoCloseable {
       return null;
     }
     try {
-      LiveVersion version = defined(key, graph);
-      if (version == null || (version.isVersioned() && !version.check(environment))) {
+      LiveVersion version = current.containsKey(key) ? current.get(key) : defined(key, graph);
+      if (version == null
+          || (!current.containsKey(key) && version.isVersioned() && !version.check(environment))) {
         version = failedBefore(key, graph) ? null : refreshOrNoteFailure(key, graph);
       }
       return version != null && version.holdsExactly(labels) ? version.shown() : null;
