@@ -4,7 +4,7 @@ import io.lakegraph.flow.BatchConsumer;
 import io.lakegraph.flow.Job;
 import io.lakegraph.flow.Worker;
 
-/** One statement's write. Nothing of it is visible before {@link #commit()}. */
+/** One statement's write. Nothing of it is visible before {@link #commit}. */
 public interface TableSink extends AutoCloseable {
   /**
    * The consumer for one worker, whose batches have the table's columns. Its {@code finish}
