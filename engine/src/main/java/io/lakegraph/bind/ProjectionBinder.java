@@ -2,7 +2,6 @@ package io.lakegraph.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakegraph.error.Hints;
 import io.lakegraph.error.LakegraphException;
 import io.lakegraph.error.Position;
 import io.lakegraph.expr.Expr;
@@ -196,15 +195,9 @@ final class ProjectionBinder {
     }
     List<Column> columns = binder.scope().ofTable(table);
     if (columns.isEmpty()) {
-      throw LakegraphException.unknown("table", table.text(), binder.scope().owners())
-          .withHint(
-              Hints.closestOrAll(
-                  table.text(),
-                  input.columns().stream()
-                      .map(Column::qualifier)
-                      .filter(Objects::nonNull)
-                      .toList()))
-          .at(table.at());
+      List<String> tables =
+          input.columns().stream().map(Column::qualifier).filter(Objects::nonNull).toList();
+      throw LakegraphException.unknown("table", table.text(), tables).at(table.at());
     }
     return columns.stream().filter(column -> column.reach() != Column.Reach.BY_NAME).toList();
   }

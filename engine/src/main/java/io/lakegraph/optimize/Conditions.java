@@ -172,7 +172,7 @@ final class Conditions {
       case ">" -> ColumnFilter.Test.GREATER;
       case ">=" -> ColumnFilter.Test.GREATER_OR_EQUAL;
       case "is null" -> ColumnFilter.Test.IS_NULL;
-      case "not is null", "is not null" -> ColumnFilter.Test.IS_NOT_NULL;
+      case "not is null" -> ColumnFilter.Test.IS_NOT_NULL;
       default -> null;
     };
   }

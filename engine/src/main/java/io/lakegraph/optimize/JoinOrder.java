@@ -36,7 +36,7 @@ final class JoinOrder {
       return Trees.mapInputs(node, this::apply);
     }
     if (!isPlainInner(join)) {
-      return keyed((Join) Plans.mapInputs(join, this::apply), join.outputs());
+      return keyed((Join) Plans.mapInputs(join, this::apply));
     }
     List<PlanNode> relations = new ArrayList<>();
     List<Expr> terms = new ArrayList<>();
@@ -50,7 +50,7 @@ final class JoinOrder {
       Join best = smallestJoin(relations, terms);
       relations.removeIf(relation -> isSide(relation, best));
       terms.removeAll(Exprs.conjuncts(best.condition()));
-      relations.add(keyed(best, best.outputs()));
+      relations.add(keyed(best));
     }
     return Plans.select(Plans.filter(relations.get(0), terms), join.outputs());
   }
@@ -109,7 +109,7 @@ final class JoinOrder {
     return Collections.min(candidates, Comparator.comparingDouble(estimates::rows));
   }
 
-  private PlanNode keyed(Join written, List<Symbol> outputs) {
+  private PlanNode keyed(Join written) {
     Join join = buildsOnTheLeft(written) ? swapped(written) : written;
     List<Join.Key> keys = new ArrayList<>(join.keys());
     List<Expr> rest = new ArrayList<>();
@@ -124,7 +124,7 @@ final class JoinOrder {
     boolean oneRowDecides = !join.style().hasRightColumns() && keys.isEmpty() && rest.isEmpty();
     PlanNode right = oneRowDecides ? new Limit(join.right(), 0, 1) : join.right();
     Join result = new Join(join.style(), join.left(), right, keys, Exprs.and(rest), join.mark());
-    return join.style() == Style.INNER ? result : Plans.select(result, outputs);
+    return join.style() == Style.INNER ? result : Plans.select(result, written.outputs());
   }
 
   /** Boxed values that compare as equal hash alike only if they are of one type. */
